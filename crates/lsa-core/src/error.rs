@@ -1,0 +1,40 @@
+/// Why a matrix was refused, or a product did not finish.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The matrix holds a NaN or an infinity.
+    #[error("the entry in row {row}, column {column} is {value}; every entry must be finite")]
+    NonFinite {
+        /// Counted from 0.
+        row: usize,
+        /// Counted from 0.
+        column: usize,
+        /// What was found there.
+        value: f64,
+    },
+    /// The rows have another number of columns than was expected.
+    #[error("the input has {got} terms, not {expected}; count it with the same vocabulary")]
+    TermMismatch {
+        /// Columns of the input.
+        got: usize,
+        /// Columns that were expected.
+        expected: usize,
+    },
+    /// A source of row blocks broke its word on how many rows it has.
+    #[error("the row blocks hold {got} rows, not the {expected} that their source declares")]
+    RowMismatch {
+        /// Rows seen so far.
+        got: usize,
+        /// Rows declared.
+        expected: usize,
+    },
+    /// The sparse matrix is stored by columns.
+    #[error("the sparse matrix is stored by columns; convert it with `to_csr()`")]
+    NotRowMajor,
+    /// A [`Progress`](crate::Progress) hook or a source asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+    /// A source of row blocks failed.
+    #[error("could not read the matrix")]
+    Source(#[source] Box<dyn std::error::Error + Send + Sync>),
+}

@@ -1,0 +1,28 @@
+//! Large buffers.
+#![allow(unsafe_code)]
+
+use bytemuck::Zeroable;
+
+/// `len` zeros, on huge pages where the system grants them on request.
+///
+/// First touches of small pages otherwise cost as much as the arithmetic on a big buffer.
+/// Pages that are never touched take no memory.
+pub fn zeroed<T: Zeroable>(len: usize) -> Vec<T> {
+    let buffer = bytemuck::zeroed_vec(len);
+    #[cfg(target_os = "linux")]
+    advise_huge_pages(&buffer);
+    buffer
+}
+
+#[cfg(target_os = "linux")]
+fn advise_huge_pages<T>(buffer: &[T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = buffer.as_ptr().cast::<u8>();
+    let skip = start.align_offset(HUGE_PAGE);
+    let len = size_of_val(buffer).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    if len > 0 {
+        // SAFETY: the range lies inside `buffer`, and this advice never changes its contents.
+        // A refusal only means small pages.
+        unsafe { libc::madvise(start.add(skip).cast_mut().cast(), len, libc::MADV_HUGEPAGE) };
+    }
+}

@@ -1,0 +1,94 @@
+use faer::{MatMut, MatRef};
+
+use crate::{Error, Panel, Real};
+
+/// A matrix `A`, known by its products with row-major blocks of vectors.
+///
+/// Products run in the precision of the block, whatever the matrix is stored in, so that a
+/// solver can move to `f64` without a second copy of the matrix.
+///
+/// # Panics
+/// Products may panic if the shapes do not fit or a block is not row-major, as a [`Panel`] is.
+pub trait Operator: Sync {
+    /// Rows and columns.
+    fn shape(&self) -> (usize, usize);
+
+    /// How large the entries are, and how exact.
+    fn magnitude(&self) -> Magnitude;
+
+    /// Overwrites `out` with `A·x`.
+    fn mul<T: Real>(&self, x: MatRef<T>, out: MatMut<T>) -> Result<(), Error>;
+
+    /// Overwrites `out` with `Aᵀ·y`.
+    fn tmul<T: Real>(&self, y: MatRef<T>, out: MatMut<T>) -> Result<(), Error>;
+
+    /// Overwrites `out` with `AᵀA·x`. Pass the same `scratch` each time, to save allocating.
+    fn gram<T: Real>(
+        &self,
+        x: MatRef<T>,
+        out: MatMut<T>,
+        scratch: &mut Panel<T>,
+    ) -> Result<(), Error> {
+        scratch.reshape(self.shape().0, x.ncols());
+        self.mul(x, scratch.view_mut())?;
+        self.tmul(scratch.view(), out)
+    }
+}
+
+/// Squared Frobenius norms that tell a solver what is signal and what is rounding.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Magnitude {
+    /// Of the matrix: the sum of its squared singular values.
+    pub energy: f64,
+    /// Of a bound on the error made in storing the entries. Small integers have none.
+    pub rounding: f64,
+    /// Of a part that each product adds and takes away again, as centring does.
+    pub cancelled: f64,
+}
+
+impl Magnitude {
+    /// Of stored entries. `energy` is not finite if one of them is not.
+    pub fn of<T: Real>(values: impl IntoIterator<Item = T>) -> Self {
+        let (mut energy, mut inexact) = (0.0, 0.0);
+        for value in values {
+            let value = value.widen();
+            let exact = value == f64::from(value as i32) && value.abs() * T::EPSILON <= 2.0;
+            energy += value * value;
+            inexact += if exact { 0.0 } else { value * value };
+        }
+        Self { energy, rounding: inexact * (T::EPSILON / 2.0).powi(2), cancelled: 0.0 }
+    }
+}
+
+impl std::iter::Sum for Magnitude {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |a, b| Self {
+            energy: a.energy + b.energy,
+            rounding: a.rounding + b.rounding,
+            cancelled: a.cancelled + b.cancelled,
+        })
+    }
+}
+
+/// `Aᵀ`, without a copy.
+#[derive(Debug)]
+pub struct Transposed<'a, A>(pub &'a A);
+
+impl<A: Operator> Operator for Transposed<'_, A> {
+    fn shape(&self) -> (usize, usize) {
+        let (rows, cols) = self.0.shape();
+        (cols, rows)
+    }
+
+    fn magnitude(&self) -> Magnitude {
+        self.0.magnitude()
+    }
+
+    fn mul<T: Real>(&self, x: MatRef<T>, out: MatMut<T>) -> Result<(), Error> {
+        self.0.tmul(x, out)
+    }
+
+    fn tmul<T: Real>(&self, y: MatRef<T>, out: MatMut<T>) -> Result<(), Error> {
+        self.0.mul(y, out)
+    }
+}

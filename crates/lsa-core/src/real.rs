@@ -1,0 +1,91 @@
+use bytemuck::Pod;
+use pulp::Simd;
+
+/// `f32` or `f64`, with the SIMD operations that let a kernel be written once for both.
+pub trait Real: faer::traits::RealField + Pod + Default + Send + Sync {
+    /// The distance from 1 to the next number.
+    const EPSILON: f64;
+    /// One SIMD register of this type.
+    type Vector<S: Simd>: Pod;
+
+    /// Rounds `value` to this precision.
+    fn of(value: f64) -> Self;
+    /// Converts exactly.
+    fn widen(self) -> f64;
+
+    /// Numbers in a register.
+    #[inline(always)]
+    fn lanes<S: Simd>() -> usize {
+        size_of::<Self::Vector<S>>() / size_of::<Self>()
+    }
+    /// `value` in every lane.
+    fn splat<S: Simd>(simd: S, value: Self) -> Self::Vector<S>;
+    /// `a + b` in each lane.
+    fn vadd<S: Simd>(simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
+    /// `a·b + c` in each lane, fused where the processor can.
+    fn vmul_add<S: Simd>(
+        simd: S,
+        a: Self::Vector<S>,
+        b: Self::Vector<S>,
+        c: Self::Vector<S>,
+    ) -> Self::Vector<S>;
+    /// The sum of the lanes.
+    fn vsum<S: Simd>(simd: S, a: Self::Vector<S>) -> Self;
+    /// Loads up to a register's worth of `values`; lanes beyond them are zero.
+    fn load_partial<S: Simd>(simd: S, values: &[Self]) -> Self::Vector<S>;
+    /// Stores as many lanes as `out` has room for.
+    fn store_partial<S: Simd>(simd: S, out: &mut [Self], a: Self::Vector<S>);
+}
+
+macro_rules! real {
+    ($t:ident, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $sum:ident,
+     $load:ident, $store:ident) => {
+        impl Real for $t {
+            const EPSILON: f64 = $t::EPSILON as f64;
+            type Vector<S: Simd> = S::$vector;
+
+            #[inline(always)]
+            fn of(value: f64) -> Self {
+                value as $t
+            }
+            #[inline(always)]
+            fn widen(self) -> f64 {
+                self.into()
+            }
+            #[inline(always)]
+            fn splat<S: Simd>(simd: S, value: Self) -> S::$vector {
+                simd.$splat(value)
+            }
+            #[inline(always)]
+            fn vadd<S: Simd>(simd: S, a: S::$vector, b: S::$vector) -> S::$vector {
+                simd.$add(a, b)
+            }
+            #[inline(always)]
+            fn vmul_add<S: Simd>(
+                simd: S,
+                a: S::$vector,
+                b: S::$vector,
+                c: S::$vector,
+            ) -> S::$vector {
+                simd.$mul_add(a, b, c)
+            }
+            #[inline(always)]
+            fn vsum<S: Simd>(simd: S, a: S::$vector) -> Self {
+                simd.$sum(a)
+            }
+            #[inline(always)]
+            fn load_partial<S: Simd>(simd: S, values: &[Self]) -> S::$vector {
+                simd.$load(values)
+            }
+            #[inline(always)]
+            fn store_partial<S: Simd>(simd: S, out: &mut [Self], a: S::$vector) {
+                simd.$store(out, a)
+            }
+        }
+    };
+}
+
+real! { f32, f32s, splat_f32s, add_f32s, mul_add_e_f32s, reduce_sum_f32s,
+partial_load_f32s, partial_store_f32s }
+real! { f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, reduce_sum_f64s,
+partial_load_f64s, partial_store_f64s }

@@ -1,0 +1,107 @@
+//! The largest eigenpairs of a symmetric operator, which need not be definite.
+
+mod basis;
+mod kernels;
+mod lanczos;
+mod orthogonalize;
+mod ritz;
+
+use faer::{Mat, MatMut, MatRef};
+use lsa_core::{Panel, Progress, Real};
+
+use crate::error::require;
+use crate::{SvdError, dense};
+
+/// Vectors multiplied at a time: in `f32`, a row of the block is one cache line.
+pub(crate) const BLOCK: usize = 16;
+
+/// Overwrites its second argument with the operator times its first. Both are row-major.
+pub type SymmetricProduct<'a, T> =
+    dyn FnMut(MatRef<T>, MatMut<T>) -> Result<(), lsa_core::Error> + Send + 'a;
+
+/// What to solve for: block Lanczos, or a dense solver where the basis would fill the space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EigenOptions {
+    /// Pairs wanted, from the algebraically largest down.
+    pub count: usize,
+    /// The relative error allowed in each eigenvalue. Errors of `ε·‖G‖` are always allowed.
+    pub tolerance: f64,
+    /// Restarts after which the solver gives up.
+    pub max_restarts: usize,
+    /// Seeds the starting block.
+    pub seed: u64,
+}
+
+/// Eigenvalues from the largest down, and their vectors.
+#[derive(Clone, Debug)]
+pub struct Eigenpairs<T: Real> {
+    /// The eigenvalues, each as often as it is repeated.
+    pub values: Vec<f64>,
+    /// Orthonormal columns.
+    pub vectors: Panel<T>,
+    /// Whether the tolerance was met.
+    pub converged: bool,
+    /// Products with a block of 16 vectors.
+    pub products: usize,
+}
+
+impl EigenOptions {
+    /// Solves for an operator of `size` rows and columns.
+    pub fn solve<T: Real>(
+        &self,
+        size: usize,
+        apply: &mut SymmetricProduct<T>,
+        progress: &dyn Progress,
+    ) -> Result<Eigenpairs<T>, SvdError> {
+        require(self.count > 0, "the number of eigenpairs", "at least 1")?;
+        require(self.tolerance > 0.0, "the tolerance", "above 0")?;
+        if self.count > size {
+            return Err(SvdError::RankTooLarge { asked: self.count, max: size });
+        }
+        // Inside the pool, the many short parallel steps need not wake it each time.
+        rayon::scope(|_| match is_small(size, self.count) {
+            true => self.solve_dense(size, apply, progress),
+            false => lanczos::Lanczos::new(self, size, apply, progress).solve(),
+        })
+    }
+
+    fn solve_dense<T: Real>(
+        &self,
+        size: usize,
+        apply: &mut SymmetricProduct<T>,
+        progress: &dyn Progress,
+    ) -> Result<Eigenpairs<T>, SvdError> {
+        let products = size.div_ceil(BLOCK);
+        let (mut matrix, mut out) = (Mat::zeros(size, size), Panel::zeros(size, BLOCK));
+        for block in 0..products {
+            progress.update("solving", block, Some(products))?;
+            let first = block * BLOCK;
+            let unit = Panel::from_fn(size, BLOCK, |row, col| T::of((row == first + col).into()));
+            apply(unit.view(), out.view_mut())?;
+            for row in 0..size {
+                for (column, value) in (first..size).zip(out.row(row)) {
+                    matrix[(row, column)] = value.widen();
+                }
+            }
+        }
+        let (mut values, vectors) = dense::eigen(matrix.as_ref())?;
+        values.truncate(self.count);
+        let vectors = Panel::copy_of(vectors.get(.., ..self.count));
+        Ok(Eigenpairs { values, vectors, converged: true, products })
+    }
+}
+
+/// Blocks in the basis at which it is restarted. Text converges just before.
+pub(crate) fn capacity(count: usize) -> usize {
+    3 * count.div_ceil(BLOCK) + 14
+}
+
+/// Whether the basis would leave too little room to grow in.
+pub(crate) fn is_small(size: usize, count: usize) -> bool {
+    size < (capacity(count) + 3) * BLOCK
+}
+
+/// The largest relative residual that counts as converged. It bounds the vectors' error.
+pub(crate) fn residual_limit(tolerance: f64) -> f64 {
+    0.25 * tolerance.sqrt()
+}

@@ -1,0 +1,69 @@
+//! The approximations that a basis offers, and whether they can be trusted.
+
+use faer::{Mat, MatRef};
+
+use super::{BLOCK, residual_limit};
+use crate::SvdError;
+use crate::dense::{eigen, product};
+
+/// A run of this many close values may be all that a block can see of a larger cluster.
+const WINDOW: usize = BLOCK * 3 / 4;
+
+/// Eigenpairs of the projected operator, from the largest down.
+pub(super) struct Ritz {
+    pub values: Vec<f64>,
+    pub vectors: Mat<f64>,
+    residuals: Vec<f64>,
+    /// Residuals below this are rounding.
+    noise: f64,
+}
+
+impl Ritz {
+    /// `tail` couples the last block of the basis to the next.
+    pub fn new(projected: MatRef<f64>, tail: MatRef<f64>, epsilon: f64) -> Result<Self, SvdError> {
+        let (values, vectors) = eigen(projected)?;
+        let leftover = product(tail, vectors.get(values.len() - BLOCK.., ..));
+        let residuals = leftover.col_iter().map(|column| column.norm_l2()).collect();
+        let noise = epsilon * values[0].abs().max(values[values.len() - 1].abs());
+        Ok(Self { values, vectors, residuals, noise })
+    }
+
+    /// How many of the first `count` have converged.
+    ///
+    /// A value's error is about `residual²/gap`, and never more than the residual. The block
+    /// resolves near neighbours, so the gap that counts is to the value a [`WINDOW`] further on.
+    pub fn converged(&self, count: usize, tolerance: f64) -> usize {
+        let is_converged = |&index: &usize| {
+            let (size, residual) = (self.values[index].abs(), self.residuals[index]);
+            let gap = self.values[index] - self.values[index + WINDOW];
+            let error = residual.min(residual * residual / gap);
+            residual <= 0.25 * self.noise
+                || (error <= tolerance * size && residual <= residual_limit(tolerance) * size)
+        };
+        (0..count.min(self.values.len() - WINDOW)).filter(is_converged).count()
+    }
+
+    /// Whether a value above the `count`-th may have copies that the basis lacks.
+    ///
+    /// A Krylov space holds at most one block of each eigenspace, and gives no sign of the rest.
+    pub fn may_lack_copies(&self, count: usize, tolerance: f64) -> bool {
+        let last = self.values[count - 1];
+        let matters = |&start: &usize| self.values[start] > last + self.slack(last, tolerance);
+        (0..count).take_while(matters).any(|start| {
+            let (window, top) = (start..start + WINDOW, self.values[start]);
+            let blur =
+                10.0 * self.residuals[window.clone()].iter().fold(0.0, |a: f64, &b| a.max(b));
+            let width = top - self.values[window.end - 1];
+            width <= blur.min(20.0 * tolerance * top.abs()) + self.slack(top, tolerance)
+        })
+    }
+
+    /// Whether any of `earlier` values has since risen by more than the tolerance.
+    pub fn exceeds(&self, earlier: &[f64], tolerance: f64) -> bool {
+        self.values.iter().zip(earlier).any(|(now, &then)| now - then > self.slack(then, tolerance))
+    }
+
+    fn slack(&self, value: f64, tolerance: f64) -> f64 {
+        0.5 * tolerance * value.abs() + 8.0 * self.noise
+    }
+}
