@@ -1,0 +1,275 @@
+//! Groups of options that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
+use lsa_io::{Encoding, InputFormat, ReadOptions, Unit};
+use lsa_model::{Dimensions, FitOptions, Frequency, LanguageChoice, Method, SvdSettings};
+use lsa_model::{TermOptions, TextOptions, Tokenizer, Weighting};
+use lsa_weight::Local;
+
+use crate::failure::{Usage, refuse};
+
+#[derive(Args)]
+#[command(next_help_heading = "Everywhere")]
+pub struct Common {
+    /// Threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Seed of the solvers' random starts
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Show no progress or notes, only warnings and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Refuse a fit that is estimated to need more memory than this, such as 500M or 2G
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    pub memory: Option<u64>,
+}
+
+pub fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=u32::MAX.into())
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let upper = text.to_ascii_uppercase();
+    let sized = upper.trim_end_matches('B').trim_end_matches('I');
+    let shift = ["K", "M", "G", "T"]
+        .iter()
+        .position(|unit| sized.ends_with(unit))
+        .map_or(0, |at| 10 * (at + 1));
+    match sized[..sized.len() - usize::from(shift > 0)].trim().parse::<f64>() {
+        Ok(number) if number > 0.0 => Ok((number * (1u64 << shift) as f64) as u64),
+        _ => Err("expected a size, such as 500M or 2G"),
+    }
+}
+
+fn parse_filter(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(field, value)| (field.into(), value.into()))
+        .ok_or("expected FIELD=VALUE")
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Reading documents")]
+pub struct ReadArgs {
+    /// Field with the text; repeat it to join several [default: text]
+    #[arg(long, value_name = "FIELD")]
+    text_field: Vec<String>,
+    /// Field with the id [default: id, or else the line number]
+    #[arg(long, value_name = "FIELD")]
+    id_field: Option<String>,
+    /// Field with the label [default: label]
+    #[arg(long, value_name = "FIELD")]
+    label_field: Option<String>,
+    /// Read only records with this value; repeat it for more fields, or more values of one
+    #[arg(long = "where", value_name = "FIELD=VALUE", value_parser = parse_filter)]
+    filters: Vec<(String, String)>,
+    /// What a document is in plain text: sentence, line, paragraph or file [default: a line of
+    /// one file, or each of several files]
+    #[arg(long, value_name = "UNIT")]
+    per: Option<Unit>,
+    /// text or jsonl [default: by the extension]
+    #[arg(long, value_name = "FORMAT")]
+    input_format: Option<InputFormat>,
+    /// Encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            format: self.input_format,
+            encoding: self.encoding,
+            unit: self.per,
+            text_fields: self.text_field.clone(),
+            id_field: self.id_field.clone(),
+            label_field: self.label_field.clone(),
+            filters: self.filters.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum TokenizerName {
+    Unicode,
+    Sklearn,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Numbers {
+    Keep,
+    Drop,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Words")]
+pub struct TextArgs {
+    /// Language of the stop words and stems: auto, none, or a name such as english [default: auto]
+    #[arg(long, value_name = "NAME")]
+    language: Option<LanguageChoice>,
+    /// File of more stop words, one a line
+    #[arg(long, value_name = "FILE")]
+    stop_words: Option<PathBuf>,
+    /// Keep the forms of a word apart
+    #[arg(long)]
+    no_stem: bool,
+    /// Whether words without a letter count [default: keep]
+    #[arg(long)]
+    numbers: Option<Numbers>,
+    /// Unicode's word boundaries, or scikit-learn's pattern [default: unicode]
+    #[arg(long)]
+    tokenizer: Option<TokenizerName>,
+}
+
+impl TextArgs {
+    pub fn options(&self, encoding: Option<Encoding>) -> Result<TextOptions> {
+        let stop_words =
+            self.stop_words.as_ref().map(|path| lsa_io::read_lines(path, encoding)).transpose()?;
+        Ok(TextOptions {
+            tokenizer: match self.tokenizer {
+                Some(TokenizerName::Sklearn) => Tokenizer::Sklearn,
+                Some(TokenizerName::Unicode) | None => Tokenizer::Unicode,
+            },
+            language: self.language.unwrap_or_default(),
+            stop_words: stop_words.unwrap_or_default(),
+            stem: !self.no_stem,
+            numbers: self.numbers != Some(Numbers::Drop),
+        })
+    }
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Terms and weights")]
+pub struct MatrixArgs {
+    /// Leave out terms in fewer documents: a number, or a share such as 0.01 [default: 1, and 2
+    /// from 1,000 documents on]
+    #[arg(long, value_name = "N")]
+    min_df: Option<Frequency>,
+    /// Leave out terms in more documents: a number, or a share such as 0.5
+    #[arg(long, value_name = "N")]
+    max_df: Option<Frequency>,
+    /// Keep only this many of the most frequent terms
+    #[arg(long, value_name = "N", value_parser = positive())]
+    max_terms: Option<usize>,
+    /// tfidf, tfidf-log10, tfidf-log10-plain, raw, binary, log, sklearn, sklearn-sublinear,
+    /// gensim, log-entropy, bm25, or SMART letters such as lnc.ltc [default: tfidf; raw for counts]
+    #[arg(long, value_name = "NAME")]
+    weighting: Option<Weighting>,
+    /// Base of the weighting's logarithms [default: its own]
+    #[arg(long, value_name = "X")]
+    log_base: Option<f64>,
+    /// How slowly repeats saturate in bm25 [default: 1.2]
+    #[arg(long, value_name = "X")]
+    k1: Option<f64>,
+    /// How much length matters in bm25, from 0 to 1 [default: 0.75]
+    #[arg(long, value_name = "X")]
+    b: Option<f64>,
+}
+
+impl MatrixArgs {
+    pub fn terms(&self) -> TermOptions {
+        TermOptions { min_df: self.min_df, max_df: self.max_df, max_terms: self.max_terms }
+    }
+
+    pub fn weighting(&self, default: Weighting) -> Result<Weighting, Usage> {
+        let mut weighting = self.weighting.unwrap_or(default);
+        for scheme in [&mut weighting.documents, &mut weighting.queries] {
+            scheme.log_base = self.log_base.unwrap_or(scheme.log_base);
+            match &mut scheme.local {
+                Local::Bm25 { k1, b } => (*k1, *b) = (self.k1.unwrap_or(*k1), self.b.unwrap_or(*b)),
+                _ => refuse(
+                    &[("--k1", self.k1.is_some()), ("--b", self.b.is_some())],
+                    "without --weighting bm25",
+                )?,
+            }
+            scheme.validate().map_err(|error| Usage(error.to_string()))?;
+        }
+        Ok(weighting)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum MethodName {
+    /// Truncated SVD
+    Lsa,
+    /// Truncated SVD of the centred matrix
+    Pca,
+    /// No reduction: compare the weighted terms
+    None,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Method")]
+pub struct MethodArgs {
+    /// How to reduce the matrix [default: lsa]
+    #[arg(long)]
+    method: Option<MethodName>,
+    /// Number of dimensions [default: by the number of documents, up to 300]
+    #[arg(short, value_name = "N", value_parser = positive())]
+    k: Option<usize>,
+    /// Instead of -k: the fewest dimensions that hold this share of the energy, such as 0.5
+    #[arg(long, value_name = "SHARE", conflicts_with = "k")]
+    energy: Option<f64>,
+    /// Power of the singular values in the vectors: 1 gives U·Σ, 0 gives U [default: 1]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    sigma_power: Option<f64>,
+    /// Relative error allowed in each singular value [default: 1e-4]
+    #[arg(long, value_name = "X")]
+    tolerance: Option<f64>,
+}
+
+impl MethodArgs {
+    fn method(&self) -> Result<Method, Usage> {
+        let default = SvdSettings::default();
+        let settings = SvdSettings {
+            dimensions: self
+                .k
+                .map(Dimensions::Exactly)
+                .or(self.energy.map(Dimensions::Energy))
+                .unwrap_or_default(),
+            power: self.sigma_power.unwrap_or(default.power),
+            tolerance: self.tolerance.unwrap_or(default.tolerance),
+        };
+        let svd_flags = [
+            ("-k", self.k.is_some()),
+            ("--energy", self.energy.is_some()),
+            ("--sigma-power", self.sigma_power.is_some()),
+            ("--tolerance", self.tolerance.is_some()),
+        ];
+        match self.method.unwrap_or(MethodName::Lsa) {
+            MethodName::Lsa => Ok(Method::Lsa(settings)),
+            MethodName::Pca => Ok(Method::Pca(settings)),
+            MethodName::None => refuse(&svd_flags, "to --method none").map(|()| Method::None),
+        }
+    }
+}
+
+/// All that shapes a model, beside its documents.
+#[derive(Args, Default, PartialEq)]
+pub struct ModelArgs {
+    #[command(flatten)]
+    pub method: MethodArgs,
+    #[command(flatten)]
+    pub text: TextArgs,
+    #[command(flatten)]
+    pub matrix: MatrixArgs,
+}
+
+impl ModelArgs {
+    pub fn options(&self, common: &Common) -> Result<FitOptions, Usage> {
+        let mut options = FitOptions {
+            method: self.method.method()?,
+            terms: self.matrix.terms(),
+            weighting: None,
+            seed: common.seed,
+            memory: common.memory,
+        };
+        options.weighting = Some(self.matrix.weighting(options.weighting())?);
+        options.validate().map_err(|error| Usage(error.to_string()))?;
+        Ok(options)
+    }
+}

@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use lsa_core::Progress;
+
+use crate::args::{Common, ModelArgs, ReadArgs};
+use crate::console::Console;
+use crate::{input, output};
+
+/// Fit a model to documents, and save it
+#[derive(Args)]
+#[command(after_help = "Example:\n  lsa fit news.jsonl.gz -o news.lsa -k 300")]
+pub struct Fit {
+    /// Folders, plain text or JSON Lines files, gzipped or not; - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// Keep no excerpts of the documents in the model; their words and counts stay
+    #[arg(long)]
+    no_text: bool,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Fit {
+    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        // Learn of a bad path now, but leave no temporary file about during a long fit.
+        if !self.output.exists() || self.output.is_file() || self.output.is_dir() {
+            drop(output::create(&self.output, &self.inputs)?);
+        }
+        let model =
+            input::fit(&self.inputs, (&self.read, &self.model), !self.no_text, common, console)?;
+        console.update("saving", 0, None)?;
+        model.save(&self.output).with_context(|| output::cannot_write(&self.output))?;
+
+        let path = self.output.display();
+        let excerpts = match self.no_text {
+            true => "without excerpts",
+            false => "with an excerpt of each document (--no-text leaves them out)",
+        };
+        console.note(&format!("Saved {path}, {excerpts}."));
+        console.note(&format!("Try: lsa search {path} \"some words\""));
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+use anyhow::Result;
+use clap::Args;
+use lsa_io::Cell;
+use lsa_model::{Fitted, Model};
+
+use crate::args::Common;
+use crate::console::Console;
+use crate::input::{ModelSource, describe_frequency};
+use crate::output::{Format, FormatArg};
+
+/// Numbers of a long list that a table shows at each end.
+const ENDS: usize = 6;
+
+/// Show a model's options, sizes and convergence, and check its whole file
+#[derive(Args)]
+#[command(after_help = "Example:\n  lsa info news.lsa --format jsonl")]
+pub struct Info {
+    /// Print the model's stop words instead
+    #[arg(long)]
+    stop_list: bool,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    model: ModelSource,
+}
+
+impl Info {
+    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        let model = self.model.load(common, console)?;
+        self.model.ask(model.verify())?;
+        if self.stop_list {
+            let rows: Vec<_> = model
+                .info()
+                .analyzer
+                .stop_words
+                .iter()
+                .map(|word| vec![word.as_str().into()])
+                .collect();
+            return self.format.print(&["stop_word"], &rows, console);
+        }
+        let (fields, format) = (fields(&model), self.format.resolved());
+        if format == Format::Jsonl {
+            let (names, cells): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+            return self.format.print(&names, &[cells], console);
+        }
+        let row = |(name, mut cell): (&'static str, Cell<'static>)| {
+            match &mut cell {
+                Cell::List(items) if format == Format::Table && items.len() > 2 * ENDS + 1 => {
+                    items.splice(ENDS..items.len() - ENDS, ["…".into()]);
+                }
+                _ => {}
+            }
+            vec![name.into(), cell]
+        };
+        self.format.print(
+            &["field", "value"],
+            &fields.into_iter().map(row).collect::<Vec<_>>(),
+            console,
+        )
+    }
+}
+
+fn fields(model: &Model) -> Vec<(&'static str, Cell<'static>)> {
+    let info = model.info();
+    let (options, analyzer) = (&info.options, &info.analyzer);
+    let mut fields = vec![
+        ("method", options.method.name().into()),
+        ("documents", info.documents.into()),
+        ("terms", info.terms.into()),
+        ("k", info.dimensions().into()),
+        ("converged", info.converged().into()),
+        ("empty_documents", info.empty_documents.into()),
+        ("terms_before_pruning", info.all_terms.into()),
+        ("tokens", (info.tokens.round() as u64).into()),
+        ("excerpts", model.documents().has_excerpts().into()),
+        ("tokenizer", format!("{:?}", analyzer.tokenizer).to_lowercase().into()),
+        ("language", analyzer.language.map_or("none", |language| language.name()).into()),
+        ("stop_words", analyzer.stop_words.len().into()),
+        ("stemming", analyzer.stem.into()),
+        ("numbers", if analyzer.numbers { "keep" } else { "drop" }.into()),
+        ("min_df", describe_frequency(info.min_df).into()),
+        ("max_df", options.terms.max_df.map(describe_frequency).into()),
+        ("max_terms", options.terms.max_terms.into()),
+        ("weighting", options.weighting().to_string().into()),
+        ("seed", options.seed.into()),
+    ];
+    match &info.fitted {
+        Fitted::None => {}
+        Fitted::Svd(fit) => fields.extend([
+            ("sigma_power", fit.power.into()),
+            ("solver_precision", if fit.double_precision { "f64" } else { "f32" }.into()),
+            ("largest_residual", fit.residuals.iter().copied().fold(0.0, f64::max).into()),
+            ("energy", fit.energy.iter().sum::<f64>().min(1.0).into()),
+            ("singular_values", fit.singular_values.iter().copied().collect()),
+        ]),
+    }
+    fields
+}

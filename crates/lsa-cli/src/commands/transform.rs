@@ -1,0 +1,103 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use lsa_core::{Panel, Progress};
+use lsa_io::{Cell, Reader};
+use lsa_model::{Document, Model, Vectors, in_batches};
+
+use crate::args::Common;
+use crate::console::Console;
+use crate::failure::Usage;
+use crate::input::{self, ModelSource};
+use crate::output::{self, Format, FormatArg, Printer};
+
+/// Give the vectors of new documents
+#[derive(Args)]
+#[command(after_help = "Example:\n  lsa transform news.lsa today.jsonl -o vectors.csv")]
+pub struct Transform {
+    /// Write to this .tsv, .csv or .jsonl file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    model: ModelSource,
+    /// The documents, in any form that `lsa fit` reads
+    #[arg(required = true, value_name = "INPUT", help_heading = "Arguments")]
+    inputs: Vec<PathBuf>,
+}
+
+impl Transform {
+    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        let Some(path) = &self.output else {
+            let model = self.model.load_beside_input(common, console)?;
+            return self.write(&model, output::stdout(), self.format.resolved(), console).map(drop);
+        };
+        let format = self.format.format.map_or_else(|| format_of(path), Ok)?;
+        let model = self.model.load_beside_input(common, console)?;
+        let file = output::create(
+            path,
+            &[&self.inputs[..], std::slice::from_ref(&self.model.path)].concat(),
+        )?;
+        self.write(&model, file, format, console)?
+            .commit()
+            .with_context(|| output::cannot_write(path))
+    }
+
+    fn write<W: Write + Send>(
+        &self,
+        model: &Model,
+        out: W,
+        format: Format,
+        console: &Console,
+    ) -> Result<W> {
+        let mut printer = Printer::new(out, format, &["id", "vector"]);
+        let mut reader = Reader::open(&self.inputs, &self.model.read.options())?;
+        let (mut done, mut empty) = (0, 0);
+        let mut print = |documents: &[Document], vectors: Panel<f32>| {
+            let row = |row: usize| {
+                vec![documents[row].id.as_str().into(), Cell::Vector(vectors.row(row))]
+            };
+            printer.write(&(0..documents.len()).map(row).collect::<Vec<_>>())
+        };
+        in_batches(input::documents(&mut reader), |batch| -> Result<()> {
+            if self.output.is_some() {
+                console.update("folding in", done, None)?;
+            }
+            done += batch.len();
+            let vectors = self.model.ask(model.transform(batch))?;
+            empty += vectors.empty_rows();
+            match vectors {
+                Vectors::Dense(vectors) => print(batch, vectors)?,
+                // A few at a time, since each is as long as the vocabulary.
+                Vectors::Sparse(rows) => {
+                    for (documents, first) in batch.chunks(64).zip((0..).step_by(64)) {
+                        let mut vectors = Panel::zeros(documents.len(), rows.cols());
+                        for (&value, (row, column)) in
+                            rows.slice_outer(first..first + documents.len()).iter()
+                        {
+                            vectors.row_mut(row as usize)[column as usize] = value;
+                        }
+                        print(documents, vectors)?;
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let out = printer.finish()?;
+        input::note_reading(&reader, console);
+        input::warn_of_empty(empty, console);
+        Ok(out)
+    }
+}
+
+fn format_of(path: &Path) -> Result<Format, Usage> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("tsv") => Ok(Format::Tsv),
+        Some("csv") => Ok(Format::Csv),
+        Some("jsonl") => Ok(Format::Jsonl),
+        _ => Err(Usage(format!("name {} .tsv, .csv or .jsonl, or give --format", path.display()))),
+    }
+}

@@ -1,0 +1,56 @@
+//! From an error to a message and an exit status.
+
+use std::fmt;
+use std::io::{self, ErrorKind};
+
+use lsa_counts::CountError;
+use lsa_model::ModelError;
+use lsa_svd::SvdError;
+
+use crate::console::Console;
+
+/// The command line is wrong, whatever the input.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Refuses the first of `flags` that was given. `why` completes "`flag` does not apply".
+pub fn refuse(flags: &[(&str, bool)], why: &str) -> Result<(), Usage> {
+    let given = flags.iter().find(|flag| flag.1);
+    given.map_or(Ok(()), |(flag, _)| {
+        Err(Usage(format!("{flag} does not apply {why}; leave it out")))
+    })
+}
+
+pub fn report(error: &anyhow::Error, console: &Console) -> u8 {
+    // Whoever read the output, such as `head`, has seen enough.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    {
+        return 0;
+    }
+    let flags = error.downcast_ref().and_then(flags_for).map(|flags| format!(" ({flags})"));
+    console.error(&format!("{error:#}{}", flags.unwrap_or_default()));
+    if error.is::<Usage>() { 2 } else { 1 }
+}
+
+/// The libraries name the remedy; this names the flags that carry it out.
+fn flags_for(error: &ModelError) -> Option<&'static str> {
+    Some(match error {
+        ModelError::Count(CountError::AllPruned { .. }) => "--min-df, --max-df",
+        ModelError::Count(CountError::NoWords) => "check --text-field, or try --language none",
+        ModelError::Svd(SvdError::RankTooLarge { .. }) => "-k",
+        ModelError::Svd(SvdError::ZeroMatrix) => {
+            "give more varied documents, or another --weighting"
+        }
+        ModelError::OverBudget { .. } => "-k, --max-terms, --memory",
+        ModelError::NoSpace => "--method",
+        _ => return None,
+    })
+}

@@ -1,0 +1,52 @@
+//! The `lsa` command, as a function: arguments in, results on standard output.
+//!
+//! ```
+//! assert_eq!(lsa_cli::run(["lsa", "--version"]), 0);
+//! ```
+
+mod args;
+mod commands;
+mod console;
+mod failure;
+mod input;
+mod output;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use args::Common;
+use commands::Command;
+use console::Console;
+
+/// Latent semantic analysis: turns text into short vectors that carry its meaning, and uses them
+/// for search, topics and neighbours.
+#[derive(Parser)]
+#[command(name = "lsa", version, max_term_width = 100, propagate_version = true)]
+#[command(after_help = "Example:
+  lsa fit notes/ -o notes.lsa
+  lsa search notes.lsa \"what you are looking for\"")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Runs a command line, whose first item is the program's name, and returns its exit status:
+/// 0 on success, 1 on bad input or a failure, and 2 on bad usage.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let Cli { command, common } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            error.print().ok();
+            return error.exit_code() as u8;
+        }
+    };
+    let console = Console::new(common.quiet);
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into()).build();
+    let result =
+        pool.map_err(Into::into).and_then(|pool| pool.install(|| command.run(&common, &console)));
+    result.map_or_else(|error| failure::report(&error, &console), |()| 0)
+}

@@ -1,0 +1,145 @@
+//! Standard output and output files.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
+use lsa_io::{Cell, TableFormat, TableWriter, plain_text};
+use lsa_store::AtomicFile;
+
+use crate::console::Console;
+use crate::failure::Usage;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Table,
+    Tsv,
+    Csv,
+    Jsonl,
+}
+
+#[derive(Args)]
+pub struct FormatArg {
+    /// [default: table on a terminal, tsv in a pipe]
+    #[arg(long, help_heading = "Options")]
+    pub format: Option<Format>,
+}
+
+impl FormatArg {
+    pub fn resolved(&self) -> Format {
+        self.format.unwrap_or(if io::stdout().is_terminal() { Format::Table } else { Format::Tsv })
+    }
+
+    /// Prints a whole result.
+    pub fn print(&self, columns: &[&str], rows: &[Vec<Cell>], console: &Console) -> Result<()> {
+        console.clear_progress();
+        let mut printer = Printer::new(stdout(), self.resolved(), columns);
+        printer.write(rows)?;
+        printer.finish()?;
+        Ok(())
+    }
+}
+
+pub fn stdout() -> BufWriter<io::Stdout> {
+    BufWriter::with_capacity(1 << 16, io::stdout())
+}
+
+/// Rows, for people or for programs.
+pub enum Printer<W> {
+    Table(W, Box<Table>),
+    Stream(TableWriter<W>),
+}
+
+impl<W: Write> Printer<W> {
+    pub fn new(out: W, format: Format, columns: &[&str]) -> Self {
+        let format = match format {
+            Format::Tsv => TableFormat::Tsv,
+            Format::Csv => TableFormat::Csv,
+            Format::Jsonl => TableFormat::Jsonl,
+            Format::Table => {
+                let mut table = Table::new();
+                table
+                    .load_style(presets::NOTHING)
+                    .set_content_arrangement(ContentArrangement::Dynamic);
+                table
+                    .set_header(columns)
+                    .column_iter_mut()
+                    .for_each(|column| _ = column.set_padding((0, 2)));
+                return Self::Table(out, table.into());
+            }
+        };
+        Self::Stream(TableWriter::new(out, format, columns))
+    }
+
+    pub fn write(&mut self, rows: &[Vec<Cell>]) -> io::Result<()> {
+        let table = match self {
+            Self::Stream(writer) => return writer.write(rows),
+            Self::Table(_, table) => table,
+        };
+        for (index, column) in table.column_iter_mut().enumerate() {
+            let is_number = |row: &Vec<Cell>| {
+                matches!(
+                    row[index],
+                    Cell::Whole(_) | Cell::Single(_) | Cell::Double(_) | Cell::Empty
+                )
+            };
+            if rows.iter().all(is_number) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        table.add_rows(rows.iter().map(|row| row.iter().map(for_people).collect::<Vec<_>>()));
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<W> {
+        match self {
+            Self::Stream(writer) => writer.finish(),
+            Self::Table(mut out, table) => {
+                if !table.is_empty() {
+                    writeln!(out, "{}", table.trim_fmt())?;
+                }
+                out.flush().map(|()| out)
+            }
+        }
+    }
+}
+
+fn for_people(cell: &Cell) -> String {
+    let list = |items: Vec<String>| items.join(", ");
+    match cell {
+        Cell::Empty => String::new(),
+        Cell::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
+        Cell::Whole(number) => number.to_string(),
+        Cell::Single(number) if number.abs() < 5e-4 => "0.000".into(),
+        Cell::Single(number) => format!("{number:.3}"),
+        Cell::Double(number) if *number != 0.0 && number.abs() < 1e-3 => format!("{number:.1e}"),
+        Cell::Double(number) => format!("{number:.4}"),
+        Cell::Text(text) => plain_text(text).into(),
+        Cell::List(items) => list(items.iter().map(for_people).collect()),
+        Cell::Vector(numbers) => {
+            list(numbers.iter().map(|&number| for_people(&number.into())).collect())
+        }
+    }
+}
+
+/// Starts an output file, which appears only when it is committed.
+pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<AtomicFile> {
+    let target = path.canonicalize().ok().filter(|target| target.is_file());
+    if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
+        return Err(Usage(format!(
+            "{} is also an input; choose another name with -o",
+            path.display()
+        ))
+        .into());
+    }
+    AtomicFile::create(path).with_context(|| cannot_write(path))
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!(
+        "cannot write {} (check its folder, the permissions and the free space)",
+        path.display()
+    )
+}

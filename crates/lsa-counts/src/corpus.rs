@@ -1,0 +1,75 @@
+use lsa_core::SparseRows;
+use rayon::prelude::*;
+
+use crate::{Analyzer, Lexicon, NO_COLUMN, Tally};
+
+/// Stands in a token stream for a word that does not count.
+pub(crate) const DROPPED: u32 = NO_COLUMN;
+
+/// A collection as sequences of numbered words, ready to be counted.
+#[derive(Clone, Debug)]
+pub struct Corpus {
+    pub(crate) analyzer: Analyzer,
+    pub(crate) lexicon: Lexicon,
+    pub(crate) chunks: Vec<Chunk>,
+}
+
+/// The tokens of consecutive documents.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub tokens: Vec<u32>,
+    pub ends: Vec<usize>,
+}
+
+impl Chunk {
+    pub fn documents(&self) -> impl Iterator<Item = &[u32]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.tokens[std::mem::replace(&mut start, end)..end])
+    }
+}
+
+impl Corpus {
+    /// The rules that the text was read by.
+    pub fn analyzer(&self) -> &Analyzer {
+        &self.analyzer
+    }
+
+    /// The spellings of each document in order, without the words that do not count.
+    pub fn words(&self) -> impl Iterator<Item = Vec<&str>> {
+        self.chunks.iter().flat_map(Chunk::documents).map(|tokens| {
+            let kept = tokens.iter().filter(|&&token| token != DROPPED);
+            kept.map(|&token| &self.lexicon.spellings[token as usize]).collect()
+        })
+    }
+
+    /// Counts each spelling in each document.
+    pub fn tally(self) -> Tally {
+        let spellings = self.lexicon.spellings.len();
+        // Dropped words are counted in a last slot, which spares a branch on each token.
+        let scratch = || (vec![0u32; spellings + 1], Vec::new());
+        let count = |(counts, seen): &mut (Vec<u32>, Vec<u32>), chunk: Chunk| {
+            let mut rows = SparseRows::with_capacity(chunk.tokens.len() / 2);
+            for tokens in chunk.documents() {
+                seen.resize(tokens.len().min(spellings) + 1, 0);
+                let mut distinct = 0;
+                counts[spellings] = 1;
+                for &token in tokens {
+                    let count = &mut counts[spellings.min(token as usize)];
+                    seen[distinct] = token;
+                    distinct += usize::from(*count == 0);
+                    *count += 1;
+                }
+                seen[..distinct].sort_unstable();
+                for &token in &seen[..distinct] {
+                    rows.push(token, std::mem::take(&mut counts[token as usize]));
+                }
+                rows.end_row();
+            }
+            rows
+        };
+        let per_task = 1 + self.chunks.len() / (8 * rayon::current_num_threads());
+        let parts =
+            self.chunks.into_par_iter().with_min_len(per_task).map_init(scratch, count).collect();
+        Tally { matrix: SparseRows::stack(parts, spellings), lexicon: self.lexicon }
+    }
+}

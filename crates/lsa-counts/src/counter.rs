@@ -1,0 +1,175 @@
+//! The pass over the text: each thread numbers spans with a table of its own.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use crate::corpus::{Chunk, DROPPED};
+use crate::language::Sample;
+use crate::scan::Scanner;
+use crate::span_table::SpanTable;
+use crate::{
+    Analyzer, Corpus, CountError, LanguageChoice, Lexicon, Strings, TextOptions, Tokenizer,
+};
+
+/// Bytes of text in one task.
+const CHUNK_BYTES: usize = 128 << 10;
+
+/// Reads a collection batch by batch. The result depends neither on the batches nor on threads.
+pub struct Counter {
+    rules: Rules,
+    documents: usize,
+    sample: Sample,
+    /// One for each thread of the pool.
+    workers: Vec<Mutex<Worker>>,
+    /// Each with the worker whose span numbers it uses.
+    chunks: Vec<(usize, Chunk)>,
+}
+
+enum Rules {
+    Open(TextOptions),
+    Settled(Analyzer),
+}
+
+#[derive(Default)]
+#[repr(align(128))] // Keeps two threads off one cache line.
+struct Worker {
+    scanner: Scanner,
+    table: SpanTable,
+}
+
+impl Counter {
+    /// For a new collection.
+    pub fn new(options: &TextOptions) -> Self {
+        Self::with_rules(Rules::Open(options.clone()))
+    }
+
+    /// For more text of a collection that was read before.
+    pub fn with_analyzer(analyzer: &Analyzer) -> Self {
+        Self::with_rules(Rules::Settled(analyzer.clone()))
+    }
+
+    fn with_rules(rules: Rules) -> Self {
+        let workers = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Self { rules, documents: 0, sample: Sample::default(), workers, chunks: Vec::new() }
+    }
+
+    /// Takes the next documents. A few megabytes at a time keep the threads busy.
+    pub fn add(&mut self, texts: &[impl AsRef<str> + Sync]) -> Result<(), CountError> {
+        if let Some(at) = texts.iter().position(|text| text.as_ref().len() >= u32::MAX as usize) {
+            let (index, bytes) = (self.documents + at, texts[at].as_ref().len());
+            return Err(CountError::DocumentTooLong { index, bytes });
+        }
+        let (mut groups, mut start, mut bytes) = (Vec::new(), 0, 0);
+        for (at, text) in texts.iter().enumerate() {
+            self.sample.offer(self.documents + at, text.as_ref());
+            bytes += text.as_ref().len() + 1;
+            if bytes >= CHUNK_BYTES || at + 1 == texts.len() {
+                groups.push((&texts[start..=at], bytes));
+                (start, bytes) = (at + 1, 0);
+            }
+        }
+        self.documents += texts.len();
+
+        let (Rules::Open(TextOptions { tokenizer, .. })
+        | Rules::Settled(Analyzer { tokenizer, .. })) = self.rules;
+        self.chunks.par_extend(groups.into_par_iter().map(|(texts, bytes)| {
+            let index = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
+            let mut worker = self.workers[index].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut chunk = Chunk { tokens: Vec::with_capacity(bytes / 5), ends: Vec::new() };
+            texts.iter().for_each(|text| worker.scan(tokenizer, text.as_ref(), &mut chunk));
+            (index, chunk)
+        }));
+        Ok(())
+    }
+
+    pub(crate) fn read(mut self, texts: &[impl AsRef<str> + Sync]) -> Result<Corpus, CountError> {
+        self.add(texts)?;
+        Ok(self.finish())
+    }
+
+    /// Settles the language, and turns spans into words.
+    pub fn finish(self) -> Corpus {
+        let analyzer = match self.rules {
+            Rules::Settled(analyzer) => analyzer,
+            Rules::Open(options) => options.analyzer(match options.language {
+                LanguageChoice::Auto => self.sample.language(),
+                LanguageChoice::None => None,
+                LanguageChoice::Named(language) => Some(language),
+            }),
+        };
+        let spell = |worker: Mutex<Worker>| {
+            let spans = worker.into_inner().unwrap_or_else(PoisonError::into_inner).table.spans;
+            let (mut words, mut offsets) = (Strings::default(), vec![0]);
+            for span in spans.iter() {
+                analyzer.spellings(span, &mut words);
+                offsets.push(words.len() as u32);
+            }
+            (words, offsets)
+        };
+        let spelled: Vec<_> = self.workers.into_par_iter().map(spell).collect();
+        let mut words = Strings::default();
+        spelled.iter().for_each(|(part, _)| words.append(part));
+        let (spellings, places) = words.sorted_distinct();
+        let (lexicon, numbers) = Lexicon::new(&spellings, &analyzer.terms(&spellings));
+
+        let mut places = places.iter().map(|&place| numbers[place as usize]);
+        let maps: Vec<_> = spelled
+            .into_iter()
+            .map(|(words, offsets)| {
+                SpanMap::new(offsets, places.by_ref().take(words.len()).collect())
+            })
+            .collect();
+        let chunks =
+            self.chunks.into_par_iter().map(|(worker, chunk)| maps[worker].apply(chunk)).collect();
+        Corpus { analyzer, lexicon, chunks }
+    }
+}
+
+impl Worker {
+    fn scan(&mut self, tokenizer: Tokenizer, text: &str, chunk: &mut Chunk) {
+        self.scanner.for_each_span(tokenizer, text.as_bytes(), |span| {
+            chunk.tokens.push(self.table.number(text, span));
+        });
+        chunk.ends.push(chunk.tokens.len());
+    }
+}
+
+/// From one worker's span numbers to the lexicon's spelling numbers.
+struct SpanMap {
+    offsets: Vec<u32>,
+    words: Vec<u32>,
+    /// The one word of a span, or [`SEVERAL`].
+    single: Vec<u32>,
+}
+
+const SEVERAL: u32 = DROPPED - 1;
+
+impl SpanMap {
+    fn new(offsets: Vec<u32>, words: Vec<u32>) -> Self {
+        let single = |pair: &[u32]| match pair[1] - pair[0] {
+            0 => DROPPED,
+            1 => words[pair[0] as usize],
+            _ => SEVERAL,
+        };
+        Self { single: offsets.windows(2).map(single).collect(), offsets, words }
+    }
+
+    fn apply(&self, spans: Chunk) -> Chunk {
+        let mut chunk = Chunk { tokens: Vec::with_capacity(spans.tokens.len()), ends: Vec::new() };
+        for document in spans.documents() {
+            for &span in document {
+                let span = span as usize;
+                match self.single[span] {
+                    SEVERAL => {
+                        let range = self.offsets[span] as usize..self.offsets[span + 1] as usize;
+                        chunk.tokens.extend(&self.words[range]);
+                    }
+                    word => chunk.tokens.push(word),
+                }
+            }
+            chunk.ends.push(chunk.tokens.len());
+        }
+        chunk
+    }
+}

@@ -1,0 +1,43 @@
+/// Why texts could not be counted.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CountError {
+    /// The language has neither a stemmer nor a stop list.
+    #[error("unknown language `{name}`; use auto, none, or one of: {}", crate::Language::names())]
+    UnknownLanguage {
+        /// The name given.
+        name: String,
+    },
+    /// A document frequency is neither a count nor a share.
+    #[error(
+        "`{text}` is neither a number of documents, such as 2, nor a share, such as 0.5 or 50%"
+    )]
+    InvalidFrequency {
+        /// The text given.
+        text: String,
+    },
+    /// One document is so long that its counts might not fit in 32 bits.
+    #[error("document {index} is {bytes} bytes long, beyond the limit of 4 GiB; split it")]
+    DocumentTooLong {
+        /// Counted from 0.
+        index: usize,
+        /// Its length.
+        bytes: usize,
+    },
+    /// The documents hold no words that count.
+    #[error("the documents hold no words, or only stop words")]
+    NoWords,
+    /// Pruning removed every term.
+    #[error(
+        "none of the {terms} terms is in at least {min_df} and at most {max_df} documents; \
+         lower the minimum or raise the maximum"
+    )]
+    AllPruned {
+        /// Terms before pruning.
+        terms: usize,
+        /// The lower limit, in documents.
+        min_df: u64,
+        /// The upper limit, in documents.
+        max_df: u64,
+    },
+}

@@ -1,0 +1,45 @@
+//! From text to tokens, a vocabulary and a document × term matrix, on all threads.
+//!
+//! ```
+//! use lsa_counts::{Pruning, TextOptions};
+//!
+//! let texts = ["The cat sat on the mat.", "Cats chase cats, and the dog watches them."];
+//! let corpus = TextOptions { language: "english".parse()?, ..Default::default() }.read(&texts)?;
+//! let counts = corpus.tally().prune(&Pruning::default())?;
+//!
+//! let terms: Vec<_> = counts.terms.iter().collect();
+//! assert_eq!(terms, ["cats", "chase", "dog", "mat", "sat", "watches"]);
+//! assert_eq!(counts.matrix.get(0, 0), Some(&1)); // "cat" and "cats" are one term
+//! assert_eq!(counts.matrix.get(1, 0), Some(&2));
+//! # Ok::<(), lsa_counts::CountError>(())
+//! ```
+//!
+//! A [`Counter`] takes the texts in batches, and keeps four bytes for each token. It only cuts
+//! them into spans; folding, stop words and stemming are then done once for each distinct word.
+
+mod analyzer;
+mod corpus;
+mod counter;
+mod error;
+mod language;
+mod lexicon;
+mod normalize;
+mod pruning;
+mod scan;
+mod segment;
+mod span_table;
+mod strings;
+mod tally;
+
+pub use analyzer::{Analyzer, TextOptions, Tokenizer};
+pub use corpus::Corpus;
+pub use counter::Counter;
+pub use error::CountError;
+pub use language::{Language, LanguageChoice};
+pub use lexicon::Lexicon;
+pub use pruning::{Frequency, Pruning};
+pub use strings::Strings;
+pub use tally::{Count, Counts, Tally, TermStatistics, merge_columns};
+
+/// Stands for "no such column" in a map of columns.
+pub const NO_COLUMN: u32 = u32::MAX;

@@ -1,0 +1,48 @@
+//! The words in a span that is not all ASCII.
+
+use std::sync::LazyLock;
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, LineBreak, Script};
+use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// Unicode's words (annex 29), with ICU's dictionaries for scripts written without spaces.
+pub(crate) fn unicode_words(span: &str, visit: &mut dyn FnMut(&str)) {
+    static DICTIONARIES: LazyLock<WordSegmenterBorrowed> =
+        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+
+    let mut rest = span;
+    while !rest.is_empty() {
+        let (spaced, after) = rest.split_at(rest.find(is_unspaced).unwrap_or(rest.len()));
+        spaced.unicode_words().for_each(&mut *visit);
+        let ends_run = |letter: char| !is_unspaced(letter) && script(letter) != Script::Inherited;
+        let unspaced;
+        (unspaced, rest) = after.split_at(after.find(ends_run).unwrap_or(after.len()));
+        let mut start = 0;
+        for end in DICTIONARIES.segment_str(unspaced).skip(1) {
+            visit(&unspaced[std::mem::replace(&mut start, end)..end]);
+        }
+    }
+}
+
+fn script(letter: char) -> Script {
+    CodePointMapData::<Script>::new().get(letter)
+}
+
+fn is_unspaced(letter: char) -> bool {
+    // Thai comes first of these scripts. The long vowel mark is shared by both kana.
+    letter >= '\u{e00}'
+        && (matches!(script(letter), Script::Han | Script::Hiragana | Script::Katakana)
+            || letter == 'ー'
+            || CodePointMapData::<LineBreak>::new().get(letter) == LineBreak::ComplexContext)
+}
+
+/// The matches of Python's `\b\w\w+\b`.
+pub(crate) fn sklearn_words(span: &str) -> impl Iterator<Item = &str> {
+    const WORD: GeneralCategoryGroup =
+        GeneralCategoryGroup::Letter.union(GeneralCategoryGroup::Number);
+    let categories = CodePointMapData::<GeneralCategory>::new();
+    span.split(move |letter| letter != '_' && !WORD.contains(categories.get(letter)))
+        .filter(|word| word.chars().nth(1).is_some())
+}

@@ -1,0 +1,141 @@
+//! Counts by spelling, and counts by term from them.
+
+use std::ops::AddAssign;
+
+use bytemuck::Pod;
+use lsa_core::{Csr, CsrView, build_rows};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{CountError, Lexicon, NO_COLUMN, Pruning, Strings};
+
+/// The type of a count: `u32` from text, and perhaps a float from elsewhere.
+pub trait Count: Pod + Into<f64> + AddAssign + Send + Sync {}
+
+impl<C: Pod + Into<f64> + AddAssign + Send + Sync> Count for C {}
+
+/// How often each spelling occurs in each document. Nothing is pruned yet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tally<C = u32> {
+    /// Documents × spellings.
+    pub matrix: Csr<C>,
+    /// Names the columns.
+    pub lexicon: Lexicon,
+}
+
+/// The document × term matrix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counts<C = u32> {
+    /// Documents × terms.
+    pub matrix: Csr<C>,
+    /// The most common spelling of each column's term.
+    pub terms: Strings,
+    /// The column of each term of the lexicon, or [`NO_COLUMN`] if it was pruned.
+    pub column_of: Vec<u32>,
+}
+
+/// What a collection holds of each term of its lexicon.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TermStatistics {
+    /// Documents that hold the term.
+    pub df: Vec<u64>,
+    /// Its occurrences; exact up to 2⁵³.
+    pub totals: Vec<f64>,
+    /// Its most common spelling, the first in byte order if they tie.
+    pub shown: Vec<u32>,
+}
+
+impl<C: Count> Tally<C> {
+    /// Frequencies and spellings of all terms.
+    pub fn statistics(&self) -> TermStatistics {
+        let (term_of, terms) = (&self.lexicon.term_of, self.lexicon.terms.len());
+        // For each spelling: its total, and the documents in which it is its term's first.
+        // Fixed parts, so that sums of floats do not depend on the thread count.
+        let part_rows = self.matrix.rows().div_ceil(4).max(1024);
+        let part = |first: usize| {
+            let mut sums = vec![(0.0, 0u64); term_of.len()];
+            let rows = self.matrix.slice_outer(first..self.matrix.rows().min(first + part_rows));
+            for row in rows.outer_iterator() {
+                let mut previous = NO_COLUMN;
+                for (spelling, &count) in row.iter() {
+                    let term = term_of[spelling];
+                    sums[spelling].0 += count.into();
+                    sums[spelling].1 += u64::from(std::mem::replace(&mut previous, term) != term);
+                }
+            }
+            sums
+        };
+        let parts: Vec<_> =
+            (0..self.matrix.rows()).into_par_iter().step_by(part_rows).map(part).collect();
+
+        let (mut df, mut totals, mut shown) = (vec![0; terms], vec![0.0; terms], vec![0; terms]);
+        let mut most = vec![-1.0; terms];
+        for (spelling, &term) in term_of.iter().enumerate() {
+            let term = term as usize;
+            let total: f64 = parts.iter().map(|part| part[spelling].0).sum();
+            df[term] += parts.iter().map(|part| part[spelling].1).sum::<u64>();
+            totals[term] += total;
+            if total > most[term] {
+                (most[term], shown[term]) = (total, spelling as u32);
+            }
+        }
+        TermStatistics { df, totals, shown }
+    }
+
+    /// Adds up the spellings of each term, and keeps the terms that `pruning` lets through.
+    pub fn prune(&self, pruning: &Pruning) -> Result<Counts<C>, CountError> {
+        self.prune_with(&self.statistics(), pruning)
+    }
+
+    /// [`prune`](Self::prune), for a caller that has the [`statistics`](Self::statistics).
+    pub fn prune_with(
+        &self,
+        statistics: &TermStatistics,
+        pruning: &Pruning,
+    ) -> Result<Counts<C>, CountError> {
+        let spelling = |term: usize| &self.lexicon.spellings[statistics.shown[term] as usize];
+        let kept = pruning.select(self.matrix.rows(), statistics, spelling)?;
+        let mut column_of = vec![NO_COLUMN; self.lexicon.terms.len()];
+        for (column, &term) in kept.iter().enumerate() {
+            column_of[term] = column as u32;
+        }
+        let columns: Vec<u32> =
+            self.lexicon.term_of.iter().map(|&term| column_of[term as usize]).collect();
+        let matrix = merge_columns(self.matrix.view(), &columns, kept.len());
+        Ok(Counts { matrix, terms: kept.into_iter().map(spelling).collect(), column_of })
+    }
+}
+
+/// Moves each column to `column_of[column]` of `cols` new ones, adding up those that meet and
+/// dropping those sent to [`NO_COLUMN`].
+pub fn merge_columns<C: Count>(matrix: CsrView<C>, column_of: &[u32], cols: usize) -> Csr<C> {
+    let keeps_order = column_of.iter().filter(|&&column| column != NO_COLUMN).is_sorted();
+    build_rows((matrix.rows(), cols), |row, out| {
+        let range = matrix.indptr().outer_inds_sz(row);
+        let columns = matrix.indices()[range.clone()].iter().map(|&old| column_of[old as usize]);
+        let entries =
+            columns.zip(matrix.data()[range].iter().copied()).filter(|entry| entry.0 != NO_COLUMN);
+        if keeps_order {
+            return push_merged(entries, out);
+        }
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_by_key(|entry| entry.0);
+        push_merged(entries.into_iter(), out);
+    })
+}
+
+fn push_merged<C: Count>(
+    mut entries: impl Iterator<Item = (u32, C)>,
+    out: &mut lsa_core::SparseRows<C>,
+) {
+    let Some((mut column, mut sum)) = entries.next() else { return };
+    for (next, count) in entries {
+        if next == column {
+            sum += count;
+        } else {
+            out.push(column, sum);
+            (column, sum) = (next, count);
+        }
+    }
+    out.push(column, sum);
+}

@@ -1,0 +1,42 @@
+//! Reads documents from the files that people have, and writes results for the tools they use.
+//!
+//! ```
+//! use lsa_io::{ReadOptions, Reader};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("notes.jsonl");
+//! std::fs::write(&path, r#"{"ID": 7, "Text": "A first note."}"#)?;
+//!
+//! let records = Reader::open(&[path], &ReadOptions::default())?.collect::<Result<Vec<_>, _>>()?;
+//! assert_eq!((&*records[0].id, &*records[0].text), ("7", "A first note."));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Readers stream. Their errors name the file, the line and the `lsa` flag that would help.
+
+mod read;
+mod write;
+
+pub use read::{
+    Encoding, InputFormat, Place, Problem, ReadError, ReadOptions, Reader, Record, Summary, Unit,
+    read_lines,
+};
+pub use write::{Cell, TableFormat, TableWriter, plain_text, write_lines, write_matrix_market};
+
+/// A name that is not among those an option takes.
+#[derive(Debug, thiserror::Error)]
+#[error("`{name}` is not {expected}")]
+pub struct UnknownName {
+    name: String,
+    expected: String,
+}
+
+/// Looks `name` up in `names`, in any letter case.
+fn parse_name<T: Copy>(name: &str, names: &[(&str, T)]) -> Result<T, UnknownName> {
+    names.iter().find(|entry| entry.0.eq_ignore_ascii_case(name)).map(|entry| entry.1).ok_or_else(
+        || {
+            let names: Vec<_> = names.iter().map(|entry| entry.0).collect();
+            UnknownName { name: name.into(), expected: format!("one of {}", names.join(", ")) }
+        },
+    )
+}

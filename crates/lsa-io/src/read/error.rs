@@ -1,0 +1,92 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A file, and perhaps a line in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// `-` is standard input.
+    pub path: Arc<Path>,
+    /// Counted from 1.
+    pub line: Option<u64>,
+}
+
+impl Place {
+    pub(super) fn of(path: &Path) -> Self {
+        Self { path: path.into(), line: None }
+    }
+
+    pub(super) fn at(&self, line: u64) -> Self {
+        Self { path: self.path.clone(), line: Some(line) }
+    }
+
+    pub(super) fn error(&self, problem: impl Into<Problem>) -> ReadError {
+        ReadError { place: self.clone(), problem: problem.into() }
+    }
+
+    pub(super) fn is_stdin(&self) -> bool {
+        &*self.path == Path::new("-")
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.is_stdin() {
+            true => formatter.write_str("standard input")?,
+            false => self.path.display().fmt(formatter)?,
+        }
+        self.line.map_or(Ok(()), |line| write!(formatter, ", line {line}"))
+    }
+}
+
+/// What is wrong, and where.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {problem}")]
+pub struct ReadError {
+    /// Where.
+    pub place: Place,
+    /// What.
+    pub problem: Problem,
+}
+
+/// What is wrong with an input, and what would help.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)] // Each message says it.
+pub enum Problem {
+    #[error("{0}; check the path, and that it may be read")]
+    Open(std::io::Error),
+    #[error("reading failed: {0}; if it is compressed, check that it is whole")]
+    Read(std::io::Error),
+    #[error("the text is not valid {0}; name its encoding, as in --encoding windows-1252")]
+    Encoding(&'static str),
+    #[error("there is a zero byte, so this is not text; if it is UTF-16, use --encoding utf-16le")]
+    Binary,
+    #[error("the record is longer than the limit of {} MiB; split it", .0 >> 20)]
+    TooLong(usize),
+    #[error("{0} files cannot be read; save it as JSON Lines, or use --input-format text")]
+    Unsupported(String),
+    #[error("{0}; each line must hold one JSON object, so mend or remove this one")]
+    Json(String),
+    #[error("there is no field `{name}`, only {}; choose one with {flag}", list(found))]
+    NoField { name: String, found: Vec<String>, flag: &'static str },
+    #[error("the fields {} differ only in case; give the exact name with {flag}", list(found))]
+    AmbiguousField { found: Vec<String>, flag: &'static str },
+    #[error("the field `{name}` holds no text or number; choose another with {flag}")]
+    NotText { name: String, flag: &'static str },
+    #[error(
+        "the id `{id}` was already used at {first}; make ids unique, or choose another --id-field"
+    )]
+    DuplicateId { id: String, first: Place },
+    #[error("{flag} applies only to {applies_to}; leave it out")]
+    DoesNotApply { flag: &'static str, applies_to: &'static str },
+    #[error("it holds no documents; {0}")]
+    Empty(&'static str),
+}
+
+fn list(names: &[String]) -> String {
+    const SHOWN: usize = 40;
+    let mut quoted: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{name:.60}`")).collect();
+    quoted.extend((names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN)));
+    if names.is_empty() { "none at all".into() } else { quoted.join(", ") }
+}

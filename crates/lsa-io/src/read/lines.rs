@@ -1,0 +1,91 @@
+//! Checked lines of text, whichever way they end.
+
+use std::io::BufRead;
+use std::path::Path;
+
+use super::stream::{self, Bytes};
+use super::{Encoding, Place, Problem, ReadError};
+
+/// The longest line, paragraph or file that can be one record.
+pub(super) const MAX_RECORD: usize = 1 << 30;
+
+pub(super) struct Lines {
+    bytes: Bytes,
+    pub place: Place,
+    /// The encoding that is being converted from, whose decoder marks errors with U+FFFD.
+    converted: Option<&'static encoding_rs::Encoding>,
+    /// Of the last line given.
+    pub number: u64,
+    after_return: bool,
+}
+
+impl Lines {
+    pub fn open(place: &Place, encoding: Option<Encoding>) -> Result<Self, ReadError> {
+        let mut bytes = stream::open(place)?;
+        let start = bytes.fill_buf().map_err(|error| place.error(Problem::Read(error)))?;
+        let marked = encoding_rs::Encoding::for_bom(start).map(|(encoding, _)| encoding);
+        let converted =
+            marked.or(encoding.map(|named| named.0)).filter(|&used| used != encoding_rs::UTF_8);
+        let bytes =
+            if marked.or(converted).is_some() { stream::decode(bytes, converted) } else { bytes };
+        Ok(Self { bytes, place: place.clone(), converted, number: 0, after_return: false })
+    }
+
+    /// What comes next, without consuming it.
+    pub fn peek(&mut self) -> Result<&[u8], ReadError> {
+        self.bytes
+            .fill_buf()
+            .map_err(|error| self.place.at(self.number + 1).error(Problem::Read(error)))
+    }
+
+    /// The error of the last line given.
+    pub fn error(&self, problem: Problem) -> ReadError {
+        self.place.at(self.number).error(problem)
+    }
+
+    /// The next line without its LF, CRLF or CR.
+    pub fn next_line(&mut self) -> Result<Option<String>, ReadError> {
+        if std::mem::take(&mut self.after_return) && self.peek()?.starts_with(b"\n") {
+            self.bytes.consume(1);
+        }
+        let mut line = Vec::new();
+        let end = loop {
+            let bytes = self.peek()?;
+            let len = memchr::memchr3(b'\n', b'\r', 0, bytes).unwrap_or(bytes.len());
+            let end = bytes.get(len).copied();
+            line.extend_from_slice(&bytes[..len]);
+            self.bytes.consume(len + usize::from(end.is_some()));
+            if end.is_some() || len == 0 || line.len() > MAX_RECORD {
+                break end;
+            }
+        };
+        if end.is_none() && line.is_empty() {
+            return Ok(None);
+        }
+        self.number += 1;
+        self.after_return = end == Some(b'\r');
+        if end == Some(0) {
+            return Err(self.error(Problem::Binary));
+        }
+        if line.len() > MAX_RECORD {
+            return Err(self.error(Problem::TooLong(MAX_RECORD)));
+        }
+        match (String::from_utf8(line), self.converted) {
+            (Ok(line), Some(from)) if line.contains('\u{fffd}') => {
+                Err(self.error(Problem::Encoding(from.name())))
+            }
+            (Ok(line), _) => Ok(Some(line)),
+            (Err(_), _) => Err(self.error(Problem::Encoding("UTF-8"))),
+        }
+    }
+}
+
+/// The lines of a list, such as stop words or labels, trimmed and without blank ones at the end.
+pub fn read_lines(path: &Path, encoding: Option<Encoding>) -> Result<Vec<String>, ReadError> {
+    let (mut lines, mut list) = (Lines::open(&Place::of(path), encoding)?, Vec::<String>::new());
+    while let Some(line) = lines.next_line()? {
+        list.push(line.trim().into());
+    }
+    list.truncate(list.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+    Ok(list)
+}

@@ -1,0 +1,94 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{UnknownName, parse_name};
+
+/// How to find documents in files.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The format of every file. By default its extension tells.
+    pub format: Option<InputFormat>,
+    /// The encoding of files without a byte-order mark. By default UTF-8.
+    pub encoding: Option<Encoding>,
+    /// What a document is in plain text. By default a line of one file, or each of several files.
+    pub unit: Option<Unit>,
+    /// The fields that are joined into the text. By default `text`.
+    pub text_fields: Vec<String>,
+    /// By default `id`, or else the record's number.
+    pub id_field: Option<String>,
+    /// By default `label`, if there is one.
+    pub label_field: Option<String>,
+    /// Fields, and the value that each must have. Values for the same field are alternatives.
+    pub filters: Vec<(String, String)>,
+}
+
+/// The format of a file, once it is decompressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputFormat {
+    /// Plain text.
+    Text,
+    /// A JSON object on each line.
+    Json,
+}
+
+impl FromStr for InputFormat {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        parse_name(name, &[("text", Self::Text), ("jsonl", Self::Json)])
+    }
+}
+
+/// What a document is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unit {
+    /// A sentence, by Unicode's rules.
+    Sentence,
+    /// A line.
+    Line,
+    /// Lines up to a blank one.
+    Paragraph,
+    /// A file.
+    File,
+    /// A row of a table or a JSON object, which only such files have.
+    Record,
+}
+
+impl Unit {
+    const OF_TEXT: [(&str, Self); 4] = [
+        ("sentence", Self::Sentence),
+        ("line", Self::Line),
+        ("paragraph", Self::Paragraph),
+        ("file", Self::File),
+    ];
+}
+
+impl FromStr for Unit {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        parse_name(name, &Self::OF_TEXT)
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(
+            Self::OF_TEXT.iter().find(|entry| entry.1 == *self).map_or("record", |entry| entry.0),
+        )
+    }
+}
+
+/// A text encoding, parsed from any of its labels in the WHATWG Encoding Standard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        let expected = "an encoding, such as utf-8, utf-16le, windows-1252, shift_jis or gb18030";
+        let found = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        found.map(Self).ok_or_else(|| UnknownName { name: name.into(), expected: expected.into() })
+    }
+}

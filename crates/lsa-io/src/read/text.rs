@@ -1,0 +1,86 @@
+//! Plain text, cut into documents.
+
+use std::iter::from_fn;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::lines::{Lines, MAX_RECORD};
+use super::{Entries, Entry, Problem, ReadError, Unit};
+
+pub(super) fn entries(lines: Lines, unit: Unit) -> Entries {
+    match unit {
+        Unit::Line => by_line(lines),
+        Unit::Paragraph => by_paragraph(lines, '\n'),
+        Unit::Sentence => by_sentence(lines),
+        Unit::File | Unit::Record => whole(lines),
+    }
+}
+
+/// A blank line is an empty document, so that rows match lines; those at the end are not.
+fn by_line(mut lines: Lines) -> Entries {
+    let (mut number, mut ahead) = (0, None);
+    Box::new(from_fn(move || {
+        while ahead.is_none() {
+            match lines.next_line().transpose()? {
+                Ok(line) => ahead = Some(line).filter(|line| !line.trim().is_empty()),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        number += 1;
+        let text = ahead.take_if(|_| number == lines.number).unwrap_or_default();
+        Some(Ok(Entry::of_text(number, number, text)))
+    }))
+}
+
+fn by_paragraph(mut lines: Lines, separator: char) -> Entries {
+    let mut number = 0;
+    Box::new(from_fn(move || {
+        number += 1;
+        let paragraph = join(&mut lines, separator, true).transpose()?;
+        Some(paragraph.map(|(line, text)| Entry::of_text(line, number, text)))
+    }))
+}
+
+/// Lines are joined first, since Unicode's rules end a sentence at every line break.
+fn by_sentence(lines: Lines) -> Entries {
+    let mut number = 0;
+    Box::new(by_paragraph(lines, ' ').flat_map(move |paragraph| match paragraph {
+        Err(error) => vec![Err(error)],
+        Ok(Entry { line, text, .. }) => {
+            let sentence = |sentence: &str| {
+                number += 1;
+                Ok(Entry::of_text(line, number, sentence.trim().into()))
+            };
+            text.unicode_sentences().map(sentence).collect()
+        }
+    }))
+}
+
+fn whole(mut lines: Lines) -> Entries {
+    let text = join(&mut lines, '\n', false).map(|joined| joined.unwrap_or_default().1);
+    Box::new(std::iter::once(text.map(|text| Entry::of_text(1, 1, text))))
+}
+
+/// Lines from the next that is not blank, and that line's number.
+fn join(
+    lines: &mut Lines,
+    separator: char,
+    until_blank: bool,
+) -> Result<Option<(u64, String)>, ReadError> {
+    let mut joined: Option<(u64, String)> = None;
+    while let Some(line) = lines.next_line()? {
+        match (&mut joined, line.trim().is_empty()) {
+            (None, true) => {}
+            (None, false) => joined = Some((lines.number, line)),
+            (Some(_), true) if until_blank => break,
+            (Some((_, text)), _) if text.len() + line.len() > MAX_RECORD => {
+                return Err(lines.error(Problem::TooLong(MAX_RECORD)));
+            }
+            (Some((_, text)), _) => {
+                text.push(separator);
+                text.push_str(&line);
+            }
+        }
+    }
+    Ok(joined)
+}

@@ -1,0 +1,223 @@
+//! Rows of results as TSV, CSV or JSON Lines.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::{is_command, plain_text, write_in_parallel};
+
+/// One value in a row of results.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell<'a> {
+    /// Nothing: JSON's null.
+    Empty,
+    /// True or false.
+    Flag(bool),
+    /// A whole number.
+    Whole(u64),
+    /// Written with the digits of an `f32`.
+    Single(f32),
+    /// Written with the digits of an `f64`.
+    Double(f64),
+    /// Text, which stays text in a terminal and a spreadsheet.
+    Text(Cow<'a, str>),
+    /// A JSON array; elsewhere one field, with commas between the items.
+    List(Vec<Cell<'a>>),
+    /// A JSON array; elsewhere a field for each number.
+    Vector(&'a [f32]),
+}
+
+macro_rules! cell_from {
+    ($($from:ty => $convert:expr),* $(,)?) => {$(
+        impl<'a> From<$from> for Cell<'a> {
+            fn from(value: $from) -> Self {
+                $convert(value)
+            }
+        }
+    )*};
+}
+
+cell_from! {
+    bool => Cell::Flag,
+    u64 => Cell::Whole,
+    usize => |count| Cell::Whole(count as u64),
+    f32 => Cell::Single,
+    f64 => Cell::Double,
+    &'a str => |text| Cell::Text(Cow::Borrowed(text)),
+    String => |text| Cell::Text(Cow::Owned(text)),
+}
+
+impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+impl<'a, T: Into<Cell<'a>>> FromIterator<T> for Cell<'a> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl Cell<'_> {
+    fn write_json(&self, out: &mut Vec<u8>) -> io::Result<()> {
+        match self {
+            Self::Empty => out.extend(b"null"),
+            Self::Flag(value) => serde_json::to_writer(out, value)?,
+            Self::Whole(value) => serde_json::to_writer(out, value)?,
+            Self::Single(value) => serde_json::to_writer(out, value)?,
+            Self::Double(value) => serde_json::to_writer(out, value)?,
+            Self::Vector(values) => serde_json::to_writer(out, values)?,
+            // JSON itself escapes only the first 32 of the codes that a terminal obeys.
+            Self::Text(text) => {
+                for letter in serde_json::to_string(text)?.chars() {
+                    match is_command(letter) {
+                        true => write!(out, "\\u{:04x}", letter as u32)?,
+                        false => out.extend(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+                    }
+                }
+            }
+            Self::List(items) => {
+                out.push(b'[');
+                separated(out, b",", items, Self::write_json)?;
+                out.push(b']');
+            }
+        }
+        Ok(())
+    }
+
+    fn write_plain(&self, out: &mut Vec<u8>) -> io::Result<()> {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Text(text) => out.write_all(plain_text(text).as_bytes()),
+            Self::List(items) => separated(out, b", ", items, Self::write_plain),
+            _ => self.write_json(out),
+        }
+    }
+
+    fn write_field(&self, format: TableFormat, out: &mut Vec<u8>) -> io::Result<()> {
+        if let Self::Vector(values) = self {
+            return separated(out, format.separator(), *values, |&value, out| {
+                Self::Single(value).write_json(out)
+            });
+        }
+        let mut field = Vec::new();
+        self.write_plain(&mut field)?;
+        if format == TableFormat::Tsv {
+            return out.write_all(&field);
+        }
+        let is_number = || {
+            str::from_utf8(&field).is_ok_and(|text| text.parse::<f64>().is_ok_and(f64::is_finite))
+        };
+        let starts_formula = matches!(field.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..]);
+        if starts_formula && !is_number() {
+            field.insert(0, b'\'');
+        }
+        // Semicolons too, since some spreadsheets split at them.
+        if !field.iter().any(|byte| b"\",;".contains(byte)) {
+            return out.write_all(&field);
+        }
+        out.push(b'"');
+        separated(out, b"\"\"", field.split(|&byte| byte == b'"'), |part, out| {
+            out.write_all(part)
+        })?;
+        out.write_all(b"\"")
+    }
+}
+
+fn separated<T>(
+    out: &mut Vec<u8>,
+    separator: &[u8],
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(T, &mut Vec<u8>) -> io::Result<()>,
+) -> io::Result<()> {
+    items.into_iter().enumerate().try_for_each(|(index, item)| {
+        out.extend(if index > 0 { separator } else { &[] });
+        write(item, out)
+    })
+}
+
+/// A format for programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableFormat {
+    /// Tab-separated, with a header and no quoting.
+    Tsv,
+    /// Comma-separated, with a header. Text that would be a formula gets a leading `'`.
+    Csv,
+    /// A JSON object for each row.
+    Jsonl,
+}
+
+impl TableFormat {
+    fn separator(self) -> &'static [u8] {
+        if self == Self::Tsv { b"\t" } else { b"," }
+    }
+}
+
+/// Writes rows under named columns.
+pub struct TableWriter<W> {
+    out: W,
+    format: TableFormat,
+    columns: Vec<String>,
+    needs_header: bool,
+}
+
+impl<W: Write> TableWriter<W> {
+    /// A [`Cell::Vector`] in the column `v` gets the headers `v1`, `v2` and so on.
+    pub fn new(out: W, format: TableFormat, columns: &[&str]) -> Self {
+        let columns = columns.iter().map(|&name| name.into()).collect();
+        Self { out, format, columns, needs_header: format != TableFormat::Jsonl }
+    }
+
+    /// Writes rows that have a cell for each column.
+    pub fn write(&mut self, rows: &[Vec<Cell>]) -> io::Result<()> {
+        let Some(first) = rows.first() else { return Ok(()) };
+        self.write_header(first)?;
+        let (format, columns) = (self.format, &self.columns);
+        write_in_parallel(&mut self.out, rows.len(), |row, out| {
+            write_row(format, columns, &rows[row], out)
+        })
+    }
+
+    /// Flushes, and gives the output back. A table without rows still gets its header.
+    pub fn finish(mut self) -> io::Result<W> {
+        self.write_header(&[])?;
+        self.out.flush()?;
+        Ok(self.out)
+    }
+
+    fn write_header(&mut self, first_row: &[Cell]) -> io::Result<()> {
+        if !std::mem::take(&mut self.needs_header) {
+            return Ok(());
+        }
+        let (mut names, mut line) = (Vec::new(), Vec::new());
+        for (index, name) in self.columns.iter().enumerate() {
+            match first_row.get(index) {
+                Some(Cell::Vector(values)) => {
+                    names.extend((1..=values.len()).map(|at| format!("{name}{at}").into()))
+                }
+                _ => names.push(name.as_str().into()),
+            }
+        }
+        write_row(self.format, &[], &names, &mut line)?;
+        self.out.write_all(&line)
+    }
+}
+
+fn write_row(
+    format: TableFormat,
+    columns: &[String],
+    cells: &[Cell],
+    out: &mut Vec<u8>,
+) -> io::Result<()> {
+    if format != TableFormat::Jsonl {
+        separated(out, format.separator(), cells, |cell, out| cell.write_field(format, out))?;
+        return out.write_all(b"\n");
+    }
+    out.push(b'{');
+    separated(out, b",", columns.iter().zip(cells), |(name, cell), out| {
+        Cell::from(name.as_str()).write_json(out)?;
+        out.push(b':');
+        cell.write_json(out)
+    })?;
+    out.write_all(b"}\n")
+}

@@ -1,0 +1,154 @@
+//! Documents, read and counted but not yet fitted.
+
+use std::convert::Infallible;
+use std::error::Error;
+
+use lsa_core::{Csr, Progress, Silent};
+use lsa_counts::{Analyzer, Counter, Strings, Tally, TextOptions};
+
+use crate::{ModelError, Result};
+
+/// Text that is read while the batch before it is counted.
+const BATCH_BYTES: usize = 2 << 20;
+const BATCH_DOCUMENTS: usize = 8192;
+const EXCERPT_CHARS: usize = 160;
+
+/// A text, with its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Document {
+    /// Unique in its collection.
+    pub id: String,
+    /// Its class, if it has one.
+    pub label: Option<String>,
+    /// What is counted.
+    pub text: String,
+}
+
+impl Document {
+    /// Without a label.
+    pub fn new(id: impl ToString, text: impl Into<String>) -> Self {
+        Self { id: id.to_string(), label: None, text: text.into() }
+    }
+}
+
+impl AsRef<str> for Document {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
+/// The counts, ids, labels and excerpts of some documents. Their full text is gone.
+#[derive(Clone, Debug)]
+pub struct Collection {
+    pub(crate) analyzer: Analyzer,
+    pub(crate) tally: Tally<f64>,
+    pub(crate) ids: Strings,
+    /// Empty for a document without one.
+    pub(crate) labels: Strings,
+    pub(crate) excerpts: Option<Strings>,
+}
+
+impl Collection {
+    /// Reads documents that are at hand.
+    pub fn from_documents(
+        documents: impl IntoIterator<Item = Document, IntoIter: Send>,
+        options: &TextOptions,
+    ) -> Result<Self> {
+        Self::read(documents.into_iter().map(Ok::<_, Infallible>), options, &Silent)
+    }
+
+    /// Reads a stream of documents, and stops at its first error.
+    pub fn read<E: Error + Send + Sync + 'static>(
+        documents: impl Iterator<Item = Result<Document, E>> + Send,
+        options: &TextOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let mut counter = Counter::new(options);
+        let [mut ids, mut labels, mut excerpts] = <[Strings; 3]>::default();
+        in_batches(documents, |batch| -> Result<()> {
+            progress.update("reading", ids.len(), None)?;
+            for document in batch {
+                ids.push(&document.id);
+                labels.push(document.label.as_deref().unwrap_or_default());
+                excerpts.push(&excerpt(&document.text));
+            }
+            Ok(counter.add(batch)?)
+        })?;
+        if let Some((first, second)) = ids.first_repeat() {
+            return Err(ModelError::DuplicateId { id: ids[first].into(), first, second });
+        }
+        let corpus = counter.finish();
+        let analyzer = corpus.analyzer().clone();
+        Ok(Self { analyzer, tally: widen(corpus.tally()), ids, labels, excerpts: Some(excerpts) })
+    }
+
+    /// Leaves the excerpts out, so that a model of it holds no running text.
+    pub fn without_excerpts(self) -> Self {
+        Self { excerpts: None, ..self }
+    }
+
+    /// The documents' ids, in order.
+    pub fn ids(&self) -> &Strings {
+        &self.ids
+    }
+
+    /// The rules that the text was read by.
+    pub fn analyzer(&self) -> &Analyzer {
+        &self.analyzer
+    }
+}
+
+pub(crate) fn widen(Tally { matrix, lexicon }: Tally) -> Tally<f64> {
+    let (shape, (offsets, indices, counts)) = (matrix.shape(), matrix.into_raw_storage());
+    Tally {
+        matrix: Csr::new(shape, offsets, indices, counts.into_iter().map(f64::from).collect()),
+        lexicon,
+    }
+}
+
+/// Hands `documents` to `consume` a few megabytes at a time, reading the next batch meanwhile.
+pub fn in_batches<E: Error + Send + Sync + 'static, F: From<ModelError> + Send>(
+    documents: impl Iterator<Item = Result<Document, E>> + Send,
+    mut consume: impl FnMut(&[Document]) -> Result<(), F> + Send,
+) -> Result<(), F> {
+    let mut documents = documents.fuse();
+    let mut next_batch = || {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while bytes < BATCH_BYTES && batch.len() < BATCH_DOCUMENTS {
+            let Some(document) = documents.next() else { break };
+            let document = document.map_err(|error| ModelError::Input(error.into()))?;
+            bytes += document.text.len();
+            batch.push(document);
+        }
+        Ok::<_, ModelError>(batch)
+    };
+    let mut batch = next_batch()?;
+    while !batch.is_empty() {
+        let (next, consumed) = rayon::join(&mut next_batch, || consume(&batch));
+        consumed?;
+        batch = next?;
+    }
+    Ok(())
+}
+
+/// The start of `text`, with single spaces.
+fn excerpt(text: &str) -> String {
+    let (mut excerpt, mut room) = (String::with_capacity(EXCERPT_CHARS + 8), EXCERPT_CHARS);
+    let mut after_space = false;
+    for letter in text.trim_start().chars() {
+        if letter.is_whitespace() {
+            after_space = true;
+        } else if room <= usize::from(after_space) {
+            excerpt.push('…');
+            break;
+        } else {
+            if std::mem::take(&mut after_space) {
+                excerpt.push(' ');
+                room -= 1;
+            }
+            excerpt.push(letter);
+            room -= 1;
+        }
+    }
+    excerpt
+}

@@ -1,0 +1,55 @@
+/// Why a model could not be fitted, opened or asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelError {
+    /// The source of the documents failed.
+    #[error(transparent)]
+    Input(Box<dyn std::error::Error + Send + Sync>),
+    /// Counting failed.
+    #[error(transparent)]
+    Count(#[from] lsa_counts::CountError),
+    /// Weighting failed.
+    #[error(transparent)]
+    Weight(#[from] lsa_weight::WeightError),
+    /// The decomposition failed.
+    #[error(transparent)]
+    Svd(#[from] lsa_svd::SvdError),
+    /// A product failed, or the work was cancelled.
+    #[error(transparent)]
+    Matrix(#[from] lsa_core::Error),
+    /// The model's file could not be read or written.
+    #[error(transparent)]
+    Store(#[from] lsa_store::StoreError),
+    /// Two documents have one id.
+    #[error("documents {first} and {second} (from 0) both have the id `{id}`; make ids unique")]
+    DuplicateId {
+        /// The id.
+        id: String,
+        /// The earlier document.
+        first: usize,
+        /// The later one.
+        second: usize,
+    },
+    /// No document has this id.
+    #[error("no document has the id `{id}`; ids look like `{example}`")]
+    UnknownDocument {
+        /// The id asked for.
+        id: String,
+        /// The first document's id.
+        example: String,
+    },
+    /// The question needs dimensions, and the model's method is `none`.
+    #[error("this model has no latent dimensions; fit one with a method other than `none`")]
+    NoSpace,
+    /// The fit would not stay within the memory allowed.
+    #[error(
+        "this fit needs about {} MB, and {} MB are allowed; lower the dimensions or the number of terms",
+        needed.div_ceil(1 << 20), allowed >> 20
+    )]
+    OverBudget {
+        /// An estimate, in bytes.
+        needed: u64,
+        /// The limit, in bytes.
+        allowed: u64,
+    },
+}

@@ -1,0 +1,48 @@
+//! The whole pipeline: documents in, and a model that searches, explains and folds in new text.
+//!
+//! ```
+//! use lsa_core::Silent;
+//! use lsa_model::{Collection, Document, FitOptions, Model, TextOptions};
+//!
+//! let texts = ["cats purr", "kittens purr", "stock markets fell", "stock prices rose"];
+//! let documents = texts.iter().enumerate().map(|(id, text)| Document::new(id, *text));
+//! let collection = Collection::from_documents(documents, &TextOptions::default())?;
+//! let model = Model::fit(collection, &FitOptions::default(), &Silent)?;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("pets.lsa");
+//! model.save(&path)?;
+//! let hits = Model::open(&path)?.search(&["cats"], 2)?.remove(0);
+//! let mut found: Vec<_> = hits.iter().map(|hit| hit.row).collect();
+//! found.sort();
+//! assert_eq!(found, [0, 1]); // "kittens purr" has no word of the query
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod collection;
+mod documents;
+mod error;
+mod fit;
+mod metadata;
+mod model;
+mod options;
+mod search;
+mod space;
+mod sparse;
+mod topics;
+mod vocabulary;
+
+pub use collection::{Collection, Document, in_batches};
+pub use documents::Documents;
+pub use error::ModelError;
+pub use fit::WeightedCounts;
+pub use metadata::{Fitted, Info, SvdFit};
+pub use model::{Model, Vectors};
+pub use options::{Dimensions, FitOptions, Method, SvdSettings, TermOptions};
+pub use topics::{Pole, Topic};
+
+pub use lsa_counts::{Analyzer, Frequency, Language, LanguageChoice, TextOptions, Tokenizer};
+pub use lsa_neighbors::Hit;
+pub use lsa_weight::Weighting;
+
+type Result<T, E = ModelError> = std::result::Result<T, E>;

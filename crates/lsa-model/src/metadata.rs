@@ -1,0 +1,112 @@
+//! The small part of a model: all that is not an array.
+//!
+//! bincode stores fields by position, so every type reachable from [`Stored`] is part of the
+//! file format. To change one, keep a copy of it for `V1`, add a `V2`, and convert on opening.
+//! The saved models in `tests/fixtures` fail if that is forgotten.
+
+use lsa_counts::{Analyzer, Frequency, Language};
+use lsa_store::Container;
+use serde::{Deserialize, Serialize};
+
+use crate::{FitOptions, Result};
+
+/// A model's options, sizes and convergence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Info {
+    /// As they were given.
+    pub options: FitOptions,
+    /// The rules that text is read by.
+    pub analyzer: Analyzer,
+    /// The release of the stemmers that made the terms.
+    pub stemmers: String,
+    /// Rows.
+    pub documents: usize,
+    /// Rows that have no vector, and are nobody's neighbour.
+    pub empty_documents: usize,
+    /// Terms that the reducer sees.
+    pub terms: usize,
+    /// Terms before pruning.
+    pub all_terms: usize,
+    /// Occurrences of all terms.
+    pub tokens: f64,
+    /// The lower limit that was applied, given or by default.
+    pub min_df: Frequency,
+    /// The mean sum of a document's counts, and its mean number of terms, after pruning.
+    pub mean_size: (f64, f64),
+    /// What the method found.
+    pub fitted: Fitted,
+}
+
+/// What a method found, beside the vectors.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fitted {
+    /// Nothing was reduced.
+    None,
+    /// LSA or PCA.
+    Svd(SvdFit),
+}
+
+/// What LSA or PCA found; [`lsa_svd::Svd`] and [`lsa_svd::SvdReport`] explain the fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct SvdFit {
+    pub singular_values: Vec<f64>,
+    pub projected_mean: Vec<f64>,
+    pub power: f64,
+    pub converged: bool,
+    pub residuals: Vec<f64>,
+    pub energy: Vec<f64>,
+    pub double_precision: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Stored {
+    V1(Info),
+}
+
+const SECTION: &str = "metadata";
+
+impl Info {
+    /// The length of a document's vector: the number of terms, if nothing was reduced.
+    pub fn dimensions(&self) -> usize {
+        match &self.fitted {
+            Fitted::None => self.terms,
+            Fitted::Svd(fit) => fit.singular_values.len(),
+        }
+    }
+
+    /// Whether the solver met its tolerance.
+    pub fn converged(&self) -> bool {
+        match &self.fitted {
+            Fitted::None => true,
+            Fitted::Svd(fit) => fit.converged,
+        }
+    }
+
+    /// Whether this release may stem a word otherwise than the one that fitted the model.
+    pub fn stems_may_differ(&self) -> bool {
+        self.analyzer.stem && self.stemmers != Language::STEMMERS
+    }
+
+    pub(crate) fn put(self, container: &mut Container) {
+        container.put_value(SECTION, &Stored::V1(self));
+    }
+
+    pub(crate) fn open(container: &Container) -> Result<Self> {
+        let Stored::V1(info) = container.value(SECTION)?;
+        let lengths = match &info.fitted {
+            Fitted::None => vec![],
+            Fitted::Svd(fit) => vec![fit.projected_mean.len(), fit.energy.len()],
+        };
+        require(
+            info.dimensions() > 0 && lengths.iter().all(|&len| len == info.dimensions()),
+            SECTION,
+        )?;
+        Ok(info)
+    }
+}
+
+/// Checksums catch accidents. This catches a file whose parts do not belong together.
+pub(crate) fn require(is_consistent: bool, part: &str) -> Result<()> {
+    if is_consistent { Ok(()) } else { Err(lsa_store::StoreError::damaged(part).into()) }
+}

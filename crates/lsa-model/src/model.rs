@@ -1,0 +1,156 @@
+//! A fitted model: opening, saving and folding in.
+
+use std::path::Path;
+
+use lsa_core::faer::MatRef;
+use lsa_core::{Csr, Panel};
+use lsa_store::Container;
+use lsa_weight::Weigher;
+
+use crate::collection::widen;
+use crate::space::{Space, drop_unused_columns};
+use crate::sparse::StoredCounts;
+use crate::vocabulary::Vocabulary;
+use crate::{Documents, Fitted, Info, ModelError, Result};
+
+/// A fitted pipeline, with its documents.
+///
+/// An opened model reads from its file only what each question needs. So any question can fail,
+/// if that part of the file is damaged.
+pub struct Model {
+    container: Container,
+    pub(crate) info: Info,
+    pub(crate) documents: Documents,
+    pub(crate) vocabulary: Vocabulary,
+    /// Documents × spellings, before pruning.
+    pub(crate) counts: StoredCounts,
+    pub(crate) space: Option<Space>,
+}
+
+/// A vector for each of some texts.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Vectors {
+    /// In the latent space.
+    Dense(Panel<f32>),
+    /// The weighted terms, for the method `none`.
+    Sparse(Csr<f32>),
+}
+
+impl Vectors {
+    /// How many are all zeros.
+    pub fn empty_rows(&self) -> usize {
+        let is_empty = |values: &[f32]| values.iter().all(|&value| value == 0.0);
+        match self {
+            Self::Dense(vectors) => {
+                (0..vectors.rows()).filter(|&row| is_empty(vectors.row(row))).count()
+            }
+            Self::Sparse(rows) => rows.outer_iterator().filter(|row| is_empty(row.data())).count(),
+        }
+    }
+}
+
+/// Which half of a weighting applies.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Document = 0,
+    Query = 1,
+}
+
+impl Model {
+    pub(crate) fn from_container(container: Container) -> Result<Self> {
+        let info = Info::open(&container)?;
+        let vocabulary = Vocabulary::open(&container, info.terms)?;
+        Ok(Self {
+            documents: Documents::open(&container, info.documents)?,
+            counts: StoredCounts::open(
+                &container,
+                "counts",
+                (info.documents, vocabulary.spellings.len()),
+            )?,
+            space: (info.fitted != Fitted::None)
+                .then(|| Space::open(&container, &info))
+                .transpose()?,
+            vocabulary,
+            info,
+            container,
+        })
+    }
+
+    /// Maps a saved model.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::from_container(Container::open(path)?)
+    }
+
+    /// Writes the model to one file. If that fails, an earlier file at `path` is intact.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        Ok(self.container.save(path)?)
+    }
+
+    /// Checks the whole file now, rather than each part on first use.
+    pub fn verify(&self) -> Result<()> {
+        Ok(self.container.verify()?)
+    }
+
+    /// Options, sizes and convergence.
+    pub fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// Ids, labels and excerpts.
+    pub fn documents(&self) -> &Documents {
+        &self.documents
+    }
+
+    /// The most common spelling of a column's term.
+    pub fn term(&self, column: usize) -> Result<&str> {
+        self.vocabulary.shown(column)
+    }
+
+    /// A row for each document.
+    pub fn document_vectors(&self) -> Result<MatRef<'_, f32>> {
+        self.space()?.documents()
+    }
+
+    /// The vector of each text. It is zero for a text without a known word.
+    pub fn transform(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Vectors> {
+        self.vectors(texts, Role::Document)
+    }
+
+    pub(crate) fn space(&self) -> Result<&Space> {
+        self.space.as_ref().ok_or(ModelError::NoSpace)
+    }
+
+    pub(crate) fn vectors(&self, texts: &[impl AsRef<str> + Sync], role: Role) -> Result<Vectors> {
+        let counts = self.vocabulary.project(&widen(self.info.analyzer.read(texts)?.tally()))?;
+        let weighted = self.weigh(counts, role)?;
+        Ok(match &self.space {
+            Some(space) => Vectors::Dense(space.fold_in(&self.info.fitted, weighted)?),
+            None => Vectors::Sparse(weighted),
+        })
+    }
+
+    /// The matrix that the reducer saw.
+    pub(crate) fn weighted_documents(&self) -> Result<Csr<f32>> {
+        let counts = self.counts.rows(0..self.info.documents)?;
+        self.weigh(self.vocabulary.project_own(counts.view())?, Role::Document)
+    }
+
+    /// Reads only the weights of the terms that occur.
+    fn weigh(&self, counts: Csr<f64>, role: Role) -> Result<Csr<f32>> {
+        let (shape, weighting) = (counts.shape(), self.info.options.weighting());
+        let (counts, used) = drop_unused_columns(counts);
+        let weights = &self.vocabulary.weights[role as usize];
+        let weigher = Weigher {
+            scheme: [weighting.documents, weighting.queries][role as usize],
+            term_weights: used
+                .iter()
+                .map(|&column| weights.at(column))
+                .collect::<Result<_, _>>()?,
+            mean_length: self.info.mean_size.0,
+            mean_distinct: self.info.mean_size.1,
+        };
+        let (offsets, indices, values) = weigher.transform(counts.view())?.into_raw_storage();
+        let indices = indices.into_iter().map(|column| used[column as usize] as u32).collect();
+        Ok(Csr::new(shape, offsets, indices, values))
+    }
+}

@@ -1,0 +1,138 @@
+//! What to fit, and the defaults that follow from a collection's size.
+
+use lsa_counts::{Frequency, Pruning};
+use lsa_svd::{Rank, SvdOptions};
+use lsa_weight::Weighting;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+
+/// What to fit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FitOptions {
+    /// How to reduce the weighted matrix.
+    pub method: Method,
+    /// Which terms the reducer sees. The model keeps the counts of all.
+    pub terms: TermOptions,
+    /// By default TF-IDF.
+    pub weighting: Option<Weighting>,
+    /// Seeds the solver.
+    pub seed: u64,
+    /// Bytes that the fit may use. One that is estimated to need more is refused.
+    pub memory: Option<u64>,
+}
+
+impl FitOptions {
+    /// Checks what can be checked without the documents.
+    pub fn validate(&self) -> Result<()> {
+        self.weighting().documents.validate()?;
+        self.weighting().queries.validate()?;
+        if let Method::Lsa(settings) | Method::Pca(settings) = &self.method {
+            settings.options(1, false, self.seed).validate()?;
+        }
+        Ok(())
+    }
+
+    /// The weighting chosen, or the method's default.
+    pub fn weighting(&self) -> Weighting {
+        self.weighting.unwrap_or_default()
+    }
+}
+
+/// How to reduce the weighted matrix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Method {
+    /// Not at all: documents are compared by their weighted terms.
+    None,
+    /// Truncated SVD.
+    Lsa(SvdSettings),
+    /// Truncated SVD after centring.
+    Pca(SvdSettings),
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self::Lsa(SvdSettings::default())
+    }
+}
+
+impl Method {
+    /// `none`, `lsa` or `pca`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Lsa(_) => "lsa",
+            Self::Pca(_) => "pca",
+        }
+    }
+}
+
+/// How many dimensions to keep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Dimensions {
+    /// For `N` documents the least of `N/4`, `3·√N`, 300 and the rank; but 2 if the rank allows.
+    #[default]
+    BySize,
+    /// This many; an error if the data has fewer.
+    Exactly(usize),
+    /// The fewest that hold this share of the energy.
+    Energy(f64),
+}
+
+/// The options of LSA and PCA; [`SvdOptions`] explains them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SvdSettings {
+    /// How many dimensions to keep.
+    pub dimensions: Dimensions,
+    /// `p` in `a·V·Σ^(p−1)`.
+    pub power: f64,
+    /// The relative error allowed in each singular value.
+    pub tolerance: f64,
+}
+
+impl Default for SvdSettings {
+    fn default() -> Self {
+        Self { dimensions: Dimensions::BySize, power: 1.0, tolerance: SvdOptions::TOLERANCE }
+    }
+}
+
+impl SvdSettings {
+    pub(crate) fn options(&self, documents: usize, center: bool, seed: u64) -> SvdOptions {
+        let rank = match self.dimensions {
+            Dimensions::BySize => {
+                Rank::AtMost((documents / 4).min((9 * documents).isqrt()).clamp(2, 300))
+            }
+            Dimensions::Exactly(k) => Rank::Exactly(k),
+            Dimensions::Energy(share) => Rank::Energy(share),
+        };
+        SvdOptions {
+            center,
+            power: self.power,
+            tolerance: self.tolerance,
+            seed,
+            ..SvdOptions::new(rank)
+        }
+    }
+}
+
+/// Which terms the reducer sees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TermOptions {
+    /// By default 1, and 2 from 1,000 documents on unless that leaves no term.
+    pub min_df: Option<Frequency>,
+    /// By default no limit.
+    pub max_df: Option<Frequency>,
+    /// By default no limit.
+    pub max_terms: Option<usize>,
+}
+
+impl TermOptions {
+    pub(crate) fn pruning(&self, documents: usize, df: &[u64]) -> Pruning {
+        let can_spare_single = documents >= 1000 && df.iter().any(|&df| df > 1);
+        Pruning {
+            min_df: self.min_df.unwrap_or(Frequency::Documents(1 + u64::from(can_spare_single))),
+            max_df: self.max_df.unwrap_or(Frequency::Share(1.0)),
+            max_terms: self.max_terms,
+        }
+    }
+}

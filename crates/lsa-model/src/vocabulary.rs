@@ -1,0 +1,92 @@
+//! The model's terms, and the way from words to its columns.
+
+use lsa_core::{Csr, CsrView};
+use lsa_counts::{Lexicon, NO_COLUMN, Tally, merge_columns};
+use lsa_store::{Array, Container, StringArray};
+use rayon::prelude::*;
+
+use crate::Result;
+use crate::metadata::require;
+
+/// Spellings belong to terms, and the terms that were not pruned have a column.
+pub(crate) struct Vocabulary {
+    terms: StringArray,
+    pub spellings: StringArray,
+    /// By spelling.
+    term_of: Array<u32>,
+    /// By term.
+    column_of: Array<u32>,
+    /// The most common spelling, by column.
+    shown: Array<u32>,
+    /// The global weights for documents and for queries, by column.
+    pub weights: [Array<f64>; 2],
+}
+
+const WEIGHTS: [&str; 2] = ["columns.weights", "columns.query_weights"];
+
+impl Vocabulary {
+    /// `shown` is by term.
+    pub fn put(
+        container: &mut Container,
+        lexicon: Lexicon,
+        column_of: Vec<u32>,
+        shown: &[u32],
+        weights: [Vec<f64>; 2],
+    ) {
+        let kept = shown.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);
+        container.put_array("columns.spelling", kept.map(|pair| *pair.0).collect::<Vec<_>>());
+        container.put_strings("terms", lexicon.terms.into_parts());
+        container.put_array("terms.column", column_of);
+        container.put_strings("spellings", lexicon.spellings.into_parts());
+        container.put_array("spellings.term", lexicon.term_of);
+        WEIGHTS
+            .into_iter()
+            .zip(weights)
+            .for_each(|(name, weights)| container.put_array(name, weights));
+    }
+
+    pub fn open(container: &Container, columns: usize) -> Result<Self> {
+        let vocabulary = Self {
+            terms: container.strings("terms")?,
+            spellings: container.strings("spellings")?,
+            term_of: container.array("spellings.term")?,
+            column_of: container.array("terms.column")?,
+            shown: container.array("columns.spelling")?,
+            weights: [container.array(WEIGHTS[0])?, container.array(WEIGHTS[1])?],
+        };
+        require(vocabulary.shown.len() == columns, "columns.spelling")?;
+        require(vocabulary.term_of.len() == vocabulary.spellings.len(), "spellings.term")?;
+        Ok(vocabulary)
+    }
+
+    /// How a column's term is shown to people.
+    pub fn shown(&self, column: usize) -> Result<&str> {
+        Ok(self.spellings.get(self.shown.at(column)? as usize)?)
+    }
+
+    fn column(&self, term: usize) -> Result<u32> {
+        let column = self.column_of.at(term)?;
+        require(column == NO_COLUMN || (column as usize) < self.shown.len(), "terms.column")?;
+        Ok(column)
+    }
+
+    /// Counts of new text, in the model's columns. Unknown and pruned words are dropped.
+    pub fn project(&self, Tally { matrix, lexicon }: &Tally<f64>) -> Result<Csr<f64>> {
+        let column = |term| {
+            self.terms
+                .find_sorted(&lexicon.terms[term])?
+                .map_or(Ok(NO_COLUMN), |at| self.column(at))
+        };
+        let terms = (0..lexicon.terms.len()).into_par_iter().with_min_len(1024);
+        let by_term = terms.map(column).collect::<Result<Vec<_>>>()?;
+        let by_spelling: Vec<_> =
+            lexicon.term_of.iter().map(|&term| by_term[term as usize]).collect();
+        Ok(merge_columns(matrix.view(), &by_spelling, self.shown.len()))
+    }
+
+    /// The model's own counts by spelling, in its columns.
+    pub fn project_own(&self, counts: CsrView<f64>) -> Result<Csr<f64>> {
+        let columns = self.term_of.all()?.iter().map(|&term| self.column(term as usize));
+        Ok(merge_columns(counts, &columns.collect::<Result<Vec<_>>>()?, self.shown.len()))
+    }
+}

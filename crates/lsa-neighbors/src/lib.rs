@@ -1,0 +1,23 @@
+//! Exact nearest neighbours by cosine, among dense or sparse rows.
+//!
+//! ```
+//! use lsa_core::Panel;
+//! use lsa_neighbors::{DenseIndex, inverse_lengths, top};
+//!
+//! let points = [[1.0f32, 0.0], [0.0, 0.0], [3.0, 3.0]];
+//! let vectors = Panel::from_fn(3, 2, |row, column| points[row][column]);
+//! let scales = inverse_lengths(vectors.view());
+//! let query = Panel::from_fn(1, 2, |_, _| 1.0);
+//!
+//! let cosines = DenseIndex::new(vectors.view(), &scales).cosines(query.view());
+//! let rows: Vec<_> = top(cosines.row(0), 10).iter().map(|hit| hit.row).collect();
+//! assert_eq!(rows, [2, 0]); // a zero vector is nobody's neighbour
+//! ```
+
+mod dense;
+mod sparse;
+mod top;
+
+pub use dense::{DenseIndex, inverse_lengths};
+pub use sparse::SparseIndex;
+pub use top::{Hit, NO_SCORE, TopN, top};

@@ -1,0 +1,75 @@
+//! Picking the best few of many scores.
+
+/// The score of a row that must not be ranked.
+pub const NO_SCORE: f32 = f32::NEG_INFINITY;
+
+/// A row and its score.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// Counted from 0.
+    pub row: usize,
+    /// Higher is better.
+    pub score: f32,
+}
+
+/// Keeps the `n` best of the hits offered, in any order. Ties go to the lower row.
+#[derive(Clone, Debug)]
+pub struct TopN {
+    n: usize,
+    hits: Vec<Hit>,
+    /// Scores below this cannot be among the best.
+    floor: f32,
+}
+
+impl TopN {
+    /// An empty list.
+    pub fn new(n: usize) -> Self {
+        Self { n, hits: Vec::new(), floor: f32::MIN }
+    }
+
+    /// Offers one row. [`NO_SCORE`] and NaN are passed over.
+    #[inline]
+    pub fn offer(&mut self, row: usize, score: f32) {
+        if score >= self.floor {
+            self.hits.push(Hit { row, score });
+            if self.hits.len() > self.n.saturating_mul(2) {
+                self.hits.select_nth_unstable_by(self.n, better_first);
+                self.floor = self.hits[self.n].score;
+                self.hits.truncate(self.n);
+            }
+        }
+    }
+
+    /// Offers consecutive rows, from `first_row` on.
+    #[inline]
+    pub fn offer_all(&mut self, first_row: usize, scores: &[f32]) {
+        const GROUP: usize = 32;
+        for (group, scores) in scores.chunks(GROUP).enumerate() {
+            // Most groups have nothing to offer, and this test is vectorised.
+            if scores.iter().fold(false, |any, &score| any | (score >= self.floor)) {
+                for (at, &score) in scores.iter().enumerate() {
+                    self.offer(first_row + group * GROUP + at, score);
+                }
+            }
+        }
+    }
+
+    /// The hits, best first.
+    pub fn into_hits(mut self) -> Vec<Hit> {
+        self.hits.sort_unstable_by(better_first);
+        self.hits.truncate(self.n);
+        self.hits
+    }
+}
+
+fn better_first(a: &Hit, b: &Hit) -> std::cmp::Ordering {
+    // Adding 0 makes −0 equal to 0.
+    (b.score + 0.0).total_cmp(&(a.score + 0.0)).then(a.row.cmp(&b.row))
+}
+
+/// The `n` best of a score for each row, best first.
+pub fn top(scores: &[f32], n: usize) -> Vec<Hit> {
+    let mut best = TopN::new(n);
+    best.offer_all(0, scores);
+    best.into_hits()
+}

@@ -1,0 +1,143 @@
+//! The layout on disk: a header, a directory, then the sections, each aligned to 64 bytes.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use memmap2::Mmap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::container::{decode, encode};
+use crate::section::{Backing, CHUNK, Section};
+use crate::{AtomicFile, Container, StoreError};
+
+/// The newest format that this release reads, and the one that it writes.
+pub const FORMAT_VERSION: u32 = 1;
+/// The first byte keeps the file from passing for text.
+const MAGIC: [u8; 8] = *b"\x89LSA\r\n\x1a\n";
+const ALIGNMENT: usize = 64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    directory_checksum: u32,
+    directory_len: u32,
+    /// Tells an altered length from a file that is cut short.
+    directory_len_inverted: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    name: String,
+    len: u64,
+    checksums: Vec<u32>,
+}
+
+/// Whether `path` is a regular file that starts as a container does.
+pub fn is_container(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == MAGIC
+}
+
+impl Container {
+    /// Writes the file. If that fails, or the process dies, an earlier file at `path` is intact.
+    pub fn save(&self, path: &Path) -> Result<(), StoreError> {
+        let mut file = AtomicFile::create(path)?;
+        self.write_to(&mut file)?;
+        Ok(file.commit()?)
+    }
+
+    /// Writes the file's bytes.
+    pub fn write_to(&self, out: &mut impl Write) -> Result<(), StoreError> {
+        let contents =
+            self.sections.values().map(|section| section.all()).collect::<Result<Vec<_>, _>>()?;
+        let entry = |(name, bytes): (&String, &&[u8])| Entry {
+            name: name.clone(),
+            len: bytes.len() as u64,
+            checksums: bytes.par_chunks(CHUNK).with_min_len(32).map(crc32fast::hash).collect(),
+        };
+        let directory = encode(&self.sections.keys().zip(&contents).map(entry).collect::<Vec<_>>());
+        let header = Header {
+            magic: MAGIC,
+            version: FORMAT_VERSION,
+            directory_checksum: crc32fast::hash(&directory),
+            directory_len: directory.len() as u32,
+            directory_len_inverted: !(directory.len() as u32),
+        };
+        out.write_all(bytemuck::bytes_of(&header))?;
+        out.write_all(&directory)?;
+        let mut written = size_of::<Header>() + directory.len();
+        for bytes in contents {
+            let start = written.next_multiple_of(ALIGNMENT);
+            out.write_all(&[0; ALIGNMENT][..start - written])?;
+            out.write_all(bytes)?;
+            written = start + bytes.len();
+        }
+        Ok(())
+    }
+
+    /// Maps the file, and checks its header, directory and length.
+    ///
+    /// The file must not be changed in place while it is open. [`save`](Self::save) never does that.
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        if !path.metadata()?.is_file() {
+            return Err(StoreError::NotAContainer);
+        }
+        // SAFETY: saving replaces the file by renaming, which leaves the mapped one unchanged.
+        #[allow(unsafe_code)]
+        let file = Arc::new(unsafe { Mmap::map(&File::open(path)?) }?);
+        let (entries, mut end) = read_directory(&file)?;
+        let mut ranges = Vec::new();
+        for entry in &entries {
+            let start = end.checked_next_multiple_of(ALIGNMENT).unwrap_or(usize::MAX);
+            ranges.push((end, start..start.saturating_add(entry.len as usize)));
+            end = start.saturating_add(entry.len as usize);
+        }
+        if leading(&file, end)?.len() < file.len() {
+            return Err(StoreError::damaged("the end"));
+        }
+
+        let mut container = Self::default();
+        for (Entry { name, checksums, .. }, (padding, range)) in entries.into_iter().zip(ranges) {
+            let is_padded = file[padding..range.start].iter().all(|&byte| byte == 0);
+            if !is_padded || checksums.len() != range.len().div_ceil(CHUNK) {
+                return Err(StoreError::damaged(&name));
+            }
+            let checked = checksums.iter().map(|_| false.into()).collect();
+            let backing = Backing::Mapped { file: file.clone(), range, checksums, checked };
+            container.sections.insert(name.clone(), Arc::new(Section { name, backing }));
+        }
+        Ok(container)
+    }
+}
+
+fn leading(file: &[u8], len: usize) -> Result<&[u8], StoreError> {
+    file.get(..len).ok_or(StoreError::Truncated { found: file.len() as u64, expected: len as u64 })
+}
+
+/// The entries, and where they end.
+fn read_directory(file: &[u8]) -> Result<(Vec<Entry>, usize), StoreError> {
+    if !file.iter().zip(MAGIC).all(|(&found, expected)| found == expected) {
+        return Err(StoreError::NotAContainer);
+    }
+    let header: Header = bytemuck::pod_read_unaligned(leading(file, size_of::<Header>())?);
+    if header.version > FORMAT_VERSION {
+        return Err(StoreError::NewerVersion { found: header.version });
+    }
+    if header.version == 0 || header.directory_len != !header.directory_len_inverted {
+        return Err(StoreError::damaged("header"));
+    }
+    let end = size_of::<Header>() + header.directory_len as usize;
+    let directory = Some(&leading(file, end)?[size_of::<Header>()..]);
+    let entries = directory
+        .filter(|bytes| crc32fast::hash(bytes) == header.directory_checksum)
+        .and_then(decode);
+    Ok((entries.ok_or_else(|| StoreError::damaged("directory"))?, end))
+}

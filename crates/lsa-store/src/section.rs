@@ -1,0 +1,67 @@
+//! A run of bytes, in memory or in a mapped file.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use memmap2::Mmap;
+use rayon::prelude::*;
+
+use crate::StoreError;
+
+/// Bytes under one checksum.
+pub(crate) const CHUNK: usize = 32 << 10;
+
+pub(crate) trait OwnedBytes: Send + Sync {
+    fn bytes(&self) -> &[u8];
+}
+
+pub(crate) struct Section {
+    pub name: String,
+    pub backing: Backing,
+}
+
+pub(crate) enum Backing {
+    Owned(Box<dyn OwnedBytes>),
+    Mapped { file: Arc<Mmap>, range: Range<usize>, checksums: Vec<u32>, checked: Vec<AtomicBool> },
+}
+
+impl Section {
+    fn unchecked(&self) -> &[u8] {
+        match &self.backing {
+            Backing::Owned(owned) => owned.bytes(),
+            Backing::Mapped { file, range, .. } => &file[range.clone()],
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.unchecked().len()
+    }
+
+    pub fn damaged(&self) -> StoreError {
+        StoreError::damaged(&self.name)
+    }
+
+    /// The bytes in `range`, once the chunks that they lie in have been checked.
+    pub fn get(&self, range: Range<usize>) -> Result<&[u8], StoreError> {
+        let all = self.unchecked();
+        let bytes = all.get(range.clone()).ok_or_else(|| self.damaged())?;
+        let Backing::Mapped { checksums, checked, .. } = &self.backing else { return Ok(bytes) };
+        let chunks = range.start / CHUNK..range.end.div_ceil(CHUNK);
+        let is_checked = |chunk: usize| checked[chunk].load(Relaxed);
+        let is_intact = |chunk: usize| {
+            let intact = is_checked(chunk)
+                || crc32fast::hash(&all[chunk * CHUNK..all.len().min((chunk + 1) * CHUNK)])
+                    == checksums[chunk];
+            checked[chunk].store(intact, Relaxed);
+            intact
+        };
+        let intact = chunks.clone().all(is_checked)
+            || chunks.into_par_iter().with_min_len(32).all(is_intact);
+        if intact { Ok(bytes) } else { Err(self.damaged()) }
+    }
+
+    pub fn all(&self) -> Result<&[u8], StoreError> {
+        self.get(0..self.len())
+    }
+}
