@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::CountError;
@@ -137,6 +138,7 @@ pub(crate) struct Sample {
 
 impl Sample {
     const DOCUMENTS: usize = 128;
+    const PARTS: usize = 5;
     const BYTES: usize = 16 << 10;
 
     pub fn offer(&mut self, index: usize, text: &str) {
@@ -150,11 +152,16 @@ impl Sample {
         }
     }
 
+    /// The language of the whole, unless most of its parts are clearly in others.
     pub fn language(&self) -> Option<Language> {
         let share = Self::BYTES / self.texts.len().max(1);
-        Language::detect(
-            &self.texts.iter().map(|text| middle(text, share)).collect::<Vec<_>>().join(" "),
-        )
+        let texts: Vec<_> = self.texts.iter().map(|text| middle(text, share)).collect();
+        let parts = texts.par_chunks(texts.len().div_ceil(Self::PARTS).max(1));
+        let (whole, votes): (_, Vec<_>) = rayon::join(
+            || Language::detect(&texts.join(" ")),
+            || parts.filter_map(|part| Language::detect(&part.join(" "))).collect(),
+        );
+        whole.filter(|whole| 2 * votes.iter().filter(|&vote| vote == whole).count() >= votes.len())
     }
 }
 

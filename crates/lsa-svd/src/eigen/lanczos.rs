@@ -1,4 +1,7 @@
-//! Block Lanczos with full reorthogonalisation, thick restarts and locking.
+//! Block Lanczos with reorthogonalisation, thick restarts and locking.
+//!
+//! Passes over the basis cost more than the products. Rounding along old blocks is only amplified
+//! if it is in two successive new ones, so clearing every other block of it keeps it small.
 
 use faer::Mat;
 use lsa_core::{Progress, Real};
@@ -8,6 +11,9 @@ use super::orthogonalize::orthogonalize;
 use super::ritz::Ritz;
 use super::{BLOCK, EigenOptions, Eigenpairs, SymmetricProduct, capacity};
 use crate::SvdError;
+
+/// The first blocks, which hold the top eigenvectors: rounding grows fastest along those.
+const LEADING: usize = 4;
 
 /// Holds `G·V = V·projected + (next block)·tail·Eᵀ`, where `E` picks the last block of `V`.
 pub(super) struct Lanczos<'a, T> {
@@ -23,6 +29,8 @@ pub(super) struct Lanczos<'a, T> {
     blocks: usize,
     /// Blocks that the last restart left, all of which the first new block is coupled to.
     kept: usize,
+    /// Whether every other step may skip most of the basis.
+    is_calm: bool,
     products: usize,
     expected_products: usize,
     restarts: usize,
@@ -46,6 +54,7 @@ impl<'a, T: Real> Lanczos<'a, T> {
             tail: Mat::zeros(BLOCK, BLOCK),
             blocks: 0,
             kept: 0,
+            is_calm: true,
             products: 0,
             expected_products: capacity,
             restarts: 0,
@@ -110,7 +119,10 @@ impl<'a, T: Real> Lanczos<'a, T> {
         let (x, out) = self.basis.block_and_next(block);
         (self.apply)(x, out)?;
         let near = if block == self.kept { 0 } else { block - 1 };
-        let factors = orthogonalize(&mut self.basis, block + 1, near, &mut self.random)?;
+        let may_skip = self.is_calm && block % 2 == 1 && near > LEADING;
+        let skipped = if may_skip { LEADING..near } else { 0..0 };
+        let factors = orthogonalize(&mut self.basis, block + 1, near, skipped, &mut self.random)?;
+        self.is_calm &= block <= LEADING || factors.is_calm;
         let (top, end) = (block * BLOCK, (block + 1) * BLOCK);
         self.projected.get_mut(top..end, ..end).copy_from(factors.overlap.transpose());
         self.tail = factors.remainder;
@@ -126,13 +138,13 @@ impl<'a, T: Real> Lanczos<'a, T> {
         for (index, &value) in ritz.values[..blocks * BLOCK].iter().enumerate() {
             self.projected[(index, index)] = value;
         }
-        (self.blocks, self.kept) = (blocks, blocks);
+        (self.blocks, self.kept, self.is_calm) = (blocks, blocks, false);
     }
 
     /// Makes the next block a random one.
     fn start_afresh(&mut self) -> Result<(), SvdError> {
         let columns: Vec<usize> = (0..BLOCK).collect();
         self.basis.randomize(self.blocks, &columns, &mut self.random);
-        orthogonalize(&mut self.basis, self.blocks, 0, &mut self.random).map(drop)
+        orthogonalize(&mut self.basis, self.blocks, 0, 0..0, &mut self.random).map(drop)
     }
 }

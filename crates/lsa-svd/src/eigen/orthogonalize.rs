@@ -1,5 +1,7 @@
 //! Adds a block to an orthonormal basis, whatever the block's rank.
 
+use std::ops::Range;
+
 use faer::{Mat, MatRef};
 use lsa_core::Real;
 
@@ -10,6 +12,8 @@ use crate::dense::{eigen, product};
 
 /// One round is enough if no direction's squared length fell below this share of the longest.
 const WELL_CONDITIONED: f64 = 0.01;
+/// Skipping blocks is safe while the others hold no more than this many `ε` of the new one.
+const CALM: f64 = 4000.0;
 /// Each round resolves three digits or more, and a dead direction needs two.
 const MAX_ROUNDS: usize = 24;
 
@@ -17,41 +21,52 @@ const MAX_ROUNDS: usize = 24;
 pub(super) struct Factors {
     pub overlap: Mat<f64>,
     pub remainder: Mat<f64>,
+    /// Whether one round was enough, and found little to remove.
+    pub is_calm: bool,
 }
 
-/// Makes block `target` orthonormal, and orthogonal to all before it.
+/// Makes block `target` orthonormal, and orthogonal to those before it but for `skipped`.
 ///
 /// Its large parts, along the blocks from `near` on, are removed first, so that the pass over
 /// the whole basis has only rounding left to remove. Directions that vanish become random ones.
+/// If all is not calm, no block is skipped after all.
 pub(super) fn orthogonalize<T: Real>(
     basis: &mut Basis<T>,
     target: usize,
     near: usize,
+    skipped: Range<usize>,
     random: &mut fastrand::Rng,
 ) -> Result<Factors, SvdError> {
-    let all: Vec<usize> = (0..=target).collect();
-    let (earlier, width) = (&all[..target], target * BLOCK);
-    let near_overlap = basis.pass(target, None, &earlier[near..]);
+    let near_blocks: Vec<usize> = (near..target).collect();
+    let near_overlap = basis.pass(target, None, &near_blocks);
     let mut factors =
-        Factors { overlap: Mat::zeros(width, BLOCK), remainder: Mat::identity(BLOCK, BLOCK) };
+        Factors { overlap: Mat::zeros(target * BLOCK, BLOCK), remainder: Mat::identity(BLOCK, BLOCK), is_calm: true };
     factors.overlap.get_mut(near * BLOCK.., ..).copy_from(&near_overlap);
-    let first = Update { blocks: &earlier[near..], overlap: near_overlap.as_ref(), scale: None };
-    let mut products = basis.pass(target, Some(first), &all);
-    let length = near_overlap.norm_max().max(products.get(width.., ..).norm_max().sqrt());
+    let mut measured: Vec<usize> = (0..=target).filter(|block| !skipped.contains(block)).collect();
+    let first = Update { blocks: &near_blocks, overlap: near_overlap.as_ref(), scale: None };
+    let mut products = basis.pass(target, Some(first), &measured);
+    let length = near_overlap.norm_max().max(products.get(products.nrows() - BLOCK.., ..).norm_max().sqrt());
 
     for _ in 0..MAX_ROUNDS {
-        let (overlap, gram) = products.split_at_row(width);
-        factors.overlap += product(overlap, factors.remainder.as_ref());
+        let blocks = &measured[..measured.len() - 1];
+        let (overlap, gram) = products.split_at_row(blocks.len() * BLOCK);
+        let removed = product(overlap, factors.remainder.as_ref());
+        for (at, block) in blocks.iter().enumerate() {
+            let mut total = factors.overlap.subrows_mut(block * BLOCK, BLOCK);
+            total += removed.subrows(at * BLOCK, BLOCK);
+        }
         let step = Normalization::new::<T>(overlap, gram, factors.remainder.as_ref(), length)?;
         factors.remainder = step.remainder;
         let overlap = product(overlap, step.scale.as_ref());
         let scale = Some(step.scale.as_ref());
-        basis.pass(target, Some(Update { blocks: earlier, overlap: overlap.as_ref(), scale }), &[]);
-        if step.last {
+        basis.pass(target, Some(Update { blocks, overlap: overlap.as_ref(), scale }), &[]);
+        factors.is_calm &= step.last && overlap.norm_max() <= CALM * T::EPSILON;
+        if factors.is_calm || (step.last && blocks.len() == target) {
             return Ok(factors);
         }
         basis.randomize(target, &step.dead, random);
-        products = basis.pass(target, None, &all);
+        measured = (0..=target).collect();
+        products = basis.pass(target, None, &measured);
     }
     Err(SvdError::Breakdown)
 }
