@@ -4,6 +4,9 @@ use faer::{MatMut, MatRef};
 use crate::{Csr, CsrView, Error, Magnitude, Operator, Panel, Real};
 use crate::{check_rows, multiply, transpose};
 
+/// What a solver does with one block of rows.
+pub type VisitBlock<'a, S> = dyn FnMut(CsrView<S>) -> Result<(), Error> + 'a;
+
 /// A sparse matrix that is seen one block of rows at a time: from memory, a disk or elsewhere.
 pub trait RowBlocks: Sync {
     /// The type of the stored entries.
@@ -13,10 +16,7 @@ pub trait RowBlocks: Sync {
     fn shape(&self) -> (usize, usize);
 
     /// Shows each block to `visit`, from the top, and stops at the first error.
-    fn sweep(
-        &self,
-        visit: &mut dyn FnMut(CsrView<Self::Value>) -> Result<(), Error>,
-    ) -> Result<(), Error>;
+    fn sweep(&self, visit: &mut VisitBlock<Self::Value>) -> Result<(), Error>;
 }
 
 impl<S: Real> RowBlocks for [Csr<S>] {
@@ -26,7 +26,7 @@ impl<S: Real> RowBlocks for [Csr<S>] {
         (self.iter().map(Csr::rows).sum(), self.first().map_or(0, Csr::cols))
     }
 
-    fn sweep(&self, visit: &mut dyn FnMut(CsrView<S>) -> Result<(), Error>) -> Result<(), Error> {
+    fn sweep(&self, visit: &mut VisitBlock<S>) -> Result<(), Error> {
         self.iter().try_for_each(|block| visit(block.view()))
     }
 }

@@ -36,7 +36,7 @@ mod transpose;
 
 pub use {faer, sprs};
 
-pub use blocks::{BlockOperator, RowBlocks};
+pub use blocks::{BlockOperator, RowBlocks, VisitBlock};
 pub use centered::Centered;
 pub use dense::DenseOperator;
 pub use error::Error;

@@ -1,14 +1,18 @@
 //! Every operator against dense products.
 
 use lsa_core::faer::Mat;
-use lsa_core::{BlockOperator, Centered, Csr, DenseOperator, Operator, Panel, Real, SparseOperator};
+use lsa_core::{
+    BlockOperator, Centered, Csr, DenseOperator, Operator, Panel, Real, SparseOperator,
+};
 use lsa_core::{Transposed, multiply, transpose};
 use lsa_testkit::generate::{entries, sparse, uniform};
 use lsa_testkit::reference::{centered, dense, widened};
 use lsa_testkit::same_on_any_threads;
 
 fn block<T: Real>(rows: usize, cols: usize) -> Panel<T> {
-    Panel::from_fn(rows, cols, |row, column| T::of(((row * 31 + column * 17) % 23) as f64 / 8.0 - 1.0))
+    Panel::from_fn(rows, cols, |row, column| {
+        T::of(((row * 31 + column * 17) % 23) as f64 / 8.0 - 1.0)
+    })
 }
 
 fn check_products<T: Real>(operator: &impl Operator, expected: &Mat<f64>, width: usize) {
@@ -23,7 +27,10 @@ fn check_products<T: Real>(operator: &impl Operator, expected: &Mat<f64>, width:
     let product = expected * widened(&x);
     let wanted = [expected.transpose() * &product, expected.transpose() * widened(&y), product];
     for (got, wanted) in [gram, aty, ax].iter().zip(wanted) {
-        assert!((widened(got) - &wanted).norm_max() <= 64.0 * T::EPSILON * wanted.norm_max(), "width {width}");
+        assert!(
+            (widened(got) - &wanted).norm_max() <= 64.0 * T::EPSILON * wanted.norm_max(),
+            "width {width}"
+        );
     }
     assert!((operator.magnitude().energy / expected.squared_norm_l2() - 1.0).abs() < 1e-12);
 }
@@ -44,7 +51,8 @@ fn wrappers_equal_their_dense_counterparts() {
         let matrix = uniform::<f64>(shape, 0.2, 2);
         let (operator, expected) = (SparseOperator::new(matrix.view()).unwrap(), dense(&matrix));
         let cuts = [0..3, 3..3, 3..25, 25..shape.0];
-        let blocks: Vec<Csr<f64>> = cuts.map(|cut| sparse(shape.1, entries(&matrix)[cut].to_vec())).into();
+        let blocks: Vec<Csr<f64>> =
+            cuts.map(|cut| sparse(shape.1, entries(&matrix)[cut].to_vec())).into();
 
         check_products::<f64>(&Centered::new(&operator).unwrap(), &centered(expected.as_ref()), 19);
         check_products::<f64>(&Transposed(&operator), &expected.transpose().to_owned(), 19);

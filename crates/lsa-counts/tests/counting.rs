@@ -14,10 +14,13 @@ fn plain() -> TextOptions {
 fn counts_equal_a_naive_loop_for_any_batches_and_threads() {
     let mut texts: Vec<String> = Zipf::new(3000, 20_000, 1).texts().collect();
     texts[5].clear();
-    texts[6] = "averyveryverylongwordindeed averyveryverylongwordindeed2 averyveryve averyveryver".into();
+    texts[6] =
+        "averyveryverylongwordindeed averyveryverylongwordindeed2 averyveryve averyveryver".into();
     let counts = same_on_any_threads(|| {
         let mut counter = Counter::new(&plain());
-        texts.chunks(700 * rayon::current_num_threads()).for_each(|batch| counter.add(batch).unwrap());
+        texts
+            .chunks(700 * rayon::current_num_threads())
+            .for_each(|batch| counter.add(batch).unwrap());
         counter.finish().tally().prune(&Pruning::default()).unwrap()
     });
 
@@ -26,7 +29,12 @@ fn counts_equal_a_naive_loop_for_any_batches_and_threads() {
     for (text, row) in texts.iter().zip(counts.matrix.outer_iterator()) {
         let mut expected = BTreeMap::new();
         text.split_whitespace().for_each(|word| *expected.entry(word).or_insert(0) += 1);
-        assert_eq!(row.iter().map(|(term, &count)| (&counts.terms[term], count)).collect::<BTreeMap<_, _>>(), expected);
+        assert_eq!(
+            row.iter()
+                .map(|(term, &count)| (&counts.terms[term], count))
+                .collect::<BTreeMap<_, _>>(),
+            expected
+        );
     }
 }
 
@@ -43,7 +51,11 @@ fn kept(pruning: Pruning) -> Result<Vec<String>, CountError> {
 
 #[test]
 fn pruning_by_document_frequency() {
-    let between = |min: &str, max: &str| Pruning { min_df: min.parse().unwrap(), max_df: max.parse().unwrap(), max_terms: None };
+    let between = |min: &str, max: &str| Pruning {
+        min_df: min.parse().unwrap(),
+        max_df: max.parse().unwrap(),
+        max_terms: None,
+    };
     assert_eq!(kept(between("2", "1.0")).unwrap(), ["all", "most"]);
     assert_eq!(kept(between("0.26", "75%")).unwrap(), ["most"]);
     assert_eq!(kept(between("1", "1")).unwrap(), ["apple", "fig", "kiwi", "pear"]);
@@ -67,6 +79,9 @@ fn forms_of_a_stem_count_once_toward_its_document_frequency() {
 #[test]
 fn no_words_is_an_error() {
     for texts in [&[][..], &["", " ... "]] {
-        assert!(matches!(plain().read(texts).unwrap().tally().prune(&Pruning::default()), Err(CountError::NoWords)));
+        assert!(matches!(
+            plain().read(texts).unwrap().tally().prune(&Pruning::default()),
+            Err(CountError::NoWords)
+        ));
     }
 }

@@ -17,7 +17,8 @@ fn terms(options: &TextOptions, text: &str) -> Vec<String> {
 }
 
 fn random_texts(alphabet: &str, count: usize) -> Vec<String> {
-    let (alphabet, mut random): (Vec<char>, _) = (alphabet.chars().collect(), fastrand::Rng::with_seed(1));
+    let (alphabet, mut random): (Vec<char>, _) =
+        (alphabet.chars().collect(), fastrand::Rng::with_seed(1));
     let text = |index: usize| {
         let len = if index.is_multiple_of(100) { 4090 + index / 100 } else { index % 200 };
         (0..len).map(|_| alphabet[random.usize(..alphabet.len())]).collect()
@@ -28,11 +29,13 @@ fn random_texts(alphabet: &str, count: usize) -> Vec<String> {
 #[test]
 fn the_fast_path_gives_unicodes_words() {
     let all_ascii: String = (0..128u8).map(char::from).collect();
-    for alphabet in [&all_ascii, "abZ19_.,:;'\" -\n", "aaaaaaaaaaaaaaaaaaab ", "aé1яש٣.,:;'\"_ —"] {
+    for alphabet in [&all_ascii, "abZ19_.,:;'\" -\n", "aaaaaaaaaaaaaaaaaaab ", "aé1яש٣.,:;'\"_ —"]
+    {
         let texts = random_texts(alphabet, 2000);
         for (text, got) in texts.iter().zip(in_language("none").read(&texts).unwrap().words()) {
             // The leading word keeps the library off its own ASCII path.
-            let expected: Vec<_> = format!("é {text}").unicode_words().skip(1).map(str::to_lowercase).collect();
+            let expected: Vec<_> =
+                format!("é {text}").unicode_words().skip(1).map(str::to_lowercase).collect();
             assert_eq!(got, expected, "{text:?}");
         }
     }
@@ -69,23 +72,33 @@ fn variants_of_a_word_are_one_term_shown_by_its_commonest_spelling() {
         assert_eq!(terms(&in_language(language), text), [term]);
     }
     assert_eq!(terms(&in_language("english"), "organ organization").len(), 2);
-    assert_eq!(terms(&TextOptions { stem: false, ..in_language("english") }, "study studies").len(), 2);
+    assert_eq!(
+        terms(&TextOptions { stem: false, ..in_language("english") }, "study studies").len(),
+        2
+    );
 }
 
 #[test]
 fn scripts_without_spaces_give_words() {
     let options = in_language("none");
-    assert_eq!(words(&options, "我们喜欢音乐。iPhone手机"), ["我们", "喜欢", "音乐", "iphone", "手机"]);
+    assert_eq!(
+        words(&options, "我们喜欢音乐。iPhone手机"),
+        ["我们", "喜欢", "音乐", "iphone", "手机"]
+    );
     assert_eq!(words(&options, "東京でコーヒーを飲む"), ["東京", "で", "コーヒー", "を", "飲む"]);
     assert_eq!(words(&options, "แมวกินปลา"), ["แมว", "กิน", "ปลา"]);
 }
 
 #[test]
 fn stop_lists_pass_through_the_analyzer() {
-    let options = TextOptions { stop_words: vec!["The".into(), "DON’T".into()], ..in_language("none") };
+    let options =
+        TextOptions { stop_words: vec!["The".into(), "DON’T".into()], ..in_language("none") };
     assert_eq!(words(&options, "the cats don't swim"), ["cats", "swim"]);
     let english = in_language("english");
-    assert_eq!(words(&english, "The computer system isn’t research"), ["computer", "system", "research"]);
+    assert_eq!(
+        words(&english, "The computer system isn’t research"),
+        ["computer", "system", "research"]
+    );
 }
 
 #[test]
@@ -101,7 +114,8 @@ fn detected(texts: &[impl AsRef<str> + Sync]) -> Option<&'static str> {
 
 #[test]
 fn the_language_comes_from_the_whole_collection() {
-    let english = "The committee will meet again next week, when the report on the new bridge is ready.";
+    let english =
+        "The committee will meet again next week, when the report on the new bridge is ready.";
     let german = "Der Ausschuss trifft sich nächste Woche wieder, wenn der Bericht über die Brücke fertig ist.";
     assert_eq!(detected(&[vec![english; 200], vec![german; 3000]].concat()), Some("german"));
     assert_eq!(detected(&[english]), Some("english"));
@@ -112,13 +126,19 @@ fn the_language_comes_from_the_whole_collection() {
 #[test]
 #[ignore = "needs LSA_DATA"]
 fn each_language_of_the_declaration_is_recognised() {
-    let (texts, labels) = (data::field("multilingual/udhr", "text"), data::field("multilingual/udhr", "label"));
+    let (texts, labels) =
+        (data::field("multilingual/udhr", "text"), data::field("multilingual/udhr", "label"));
     for (texts, labels) in texts.chunks(31).zip(labels.chunks(31)) {
         assert_eq!(detected(texts), Some(labels[0].parse::<Language>().unwrap().name()));
         let corpus = in_language("auto").read(texts).unwrap();
         let words: Vec<_> = corpus.words().flatten().collect();
         let mean_length = words.concat().chars().count() / words.len();
-        assert!(words.len() > 500 && mean_length < 10, "{}: {} words of {mean_length}", labels[0], words.len());
+        assert!(
+            words.len() > 500 && mean_length < 10,
+            "{}: {} words of {mean_length}",
+            labels[0],
+            words.len()
+        );
     }
     assert_eq!(detected(&texts), None, "fifteen languages together are none of them");
 }

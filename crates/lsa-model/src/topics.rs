@@ -39,7 +39,7 @@ impl Model {
         };
         let (terms, documents) =
             (extremes(space.terms()?, terms), extremes(space.documents()?, documents));
-        let topic = |((terms, documents), &share): (([Vec<Hit>; 2], [Vec<Hit>; 2]), &f64)| {
+        let topic = |((terms, documents), &share): ((Poles, Poles), &f64)| {
             let strength = |hits: &[Hit]| hits.first().map_or(0.0, |hit| hit.score.abs());
             let is_faint = strength(&terms[1]) < FAINT_POLE * strength(&terms[0]);
             let ([high_terms, low_terms], [high_documents, low_documents]) = (terms, documents);
@@ -55,8 +55,10 @@ impl Model {
     }
 }
 
+type Poles = [Vec<Hit>; 2];
+
 /// For each column, its `n` highest positive and `n` lowest negative entries, rounding aside.
-fn extremes(vectors: MatRef<f32>, n: usize) -> Vec<[Vec<Hit>; 2]> {
+fn extremes(vectors: MatRef<f32>, n: usize) -> Vec<Poles> {
     let of_columns = |columns: MatRef<f32>| {
         let mut best = vec![[TopN::new(n), TopN::new(n)]; columns.ncols()];
         for (row, values) in columns.row_iter().enumerate() {

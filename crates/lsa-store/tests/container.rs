@@ -27,7 +27,10 @@ fn what_is_saved_comes_back_and_saves_to_the_same_bytes() {
     assert!(opened.array::<f64>("empty").unwrap().all().unwrap().is_empty());
     assert_eq!(opened.array::<u32>("numbers").unwrap().at(99_999).unwrap(), 99_999);
     let names = opened.strings("names").unwrap();
-    assert_eq!(["", "bob", "cy"].map(|name| names.find_sorted(name).unwrap()), [Some(0), Some(2), None]);
+    assert_eq!(
+        ["", "bob", "cy"].map(|name| names.find_sorted(name).unwrap()),
+        [Some(0), Some(2), None]
+    );
 
     opened.save(&path).unwrap();
     assert!(fs::read(&path).unwrap() == bytes);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 /// A file of the data folder, with `.gz` added if only that exists.
 pub fn path(name: &str) -> PathBuf {
-    let folder = std::env::var_os("LSA_DATA").expect("LSA_DATA names the folder of the public data");
+    let folder =
+        std::env::var_os("LSA_DATA").expect("LSA_DATA names the folder of the public data");
     let path = PathBuf::from(folder).join(name);
     if path.exists() { path } else { path.with_added_extension("gz") }
 }
@@ -23,6 +24,8 @@ pub fn read(name: &str) -> String {
 
 /// One field of each document of a collection, such as `ir/med`; empty where it is missing.
 pub fn field(collection: &str, name: &str) -> Vec<String> {
-    let field = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()[name].as_str().unwrap_or("").into();
+    let field = |line| {
+        serde_json::from_str::<serde_json::Value>(line).unwrap()[name].as_str().unwrap_or("").into()
+    };
     read(&format!("{collection}/docs.jsonl")).lines().map(field).collect()
 }

@@ -49,13 +49,17 @@ impl Zipf {
 
     /// The documents as counts.
     pub fn counts<T: Real>(self) -> Csr<T> {
-        sparse(self.vocabulary, self.tokens().map(|tokens| tokens.into_iter().map(|word| (word, 1.0))))
+        sparse(
+            self.vocabulary,
+            self.tokens().map(|tokens| tokens.into_iter().map(|word| (word, 1.0))),
+        )
     }
 }
 
 /// A made-up word for each number; the lower, the shorter.
 pub fn word(number: usize) -> String {
-    let syllable = |digit: usize| [b"bdfgklmnprstvz"[digit % 14] as char, b"aeiou"[digit / 14] as char];
+    let syllable =
+        |digit: usize| [b"bdfgklmnprstvz"[digit % 14] as char, b"aeiou"[digit / 14] as char];
     let digits = std::iter::successors(Some(number), |&rest| (rest >= 70).then_some(rest / 70));
     digits.flat_map(|rest| syllable(rest % 70)).chain(['x']).collect()
 }
@@ -102,9 +106,11 @@ pub fn uniform<T: Real>((rows, cols): (usize, usize), density: f64, seed: u64) -
 /// A dense matrix with these singular values, and random singular vectors.
 pub fn with_spectrum((rows, cols): (usize, usize), values: &[f64], seed: u64) -> Mat<f64> {
     let mut random = Rng::with_seed(seed);
-    let mut basis = |len| Mat::from_fn(len, values.len(), |_, _| random.f64() - 0.5).qr().compute_thin_Q();
+    let mut basis =
+        |len| Mat::from_fn(len, values.len(), |_, _| random.f64() - 0.5).qr().compute_thin_Q();
     let (u, v) = (basis(rows), basis(cols));
-    Mat::from_fn(rows, values.len(), |row, column| u[(row, column)] * values[column]) * v.transpose()
+    Mat::from_fn(rows, values.len(), |row, column| u[(row, column)] * values[column])
+        * v.transpose()
 }
 
 /// `(1 + ln c)·ln(1 + N/df)` with unit rows, by a plain loop.

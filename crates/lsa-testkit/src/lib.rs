@@ -14,7 +14,10 @@ pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R
 pub fn same_on_any_threads<R: PartialEq + Send>(work: impl Fn() -> R + Sync) -> R {
     let alone = on_threads(1, &work);
     for threads in [2, 5] {
-        assert!(on_threads(threads, &work) == alone, "{threads} threads give another result than 1");
+        assert!(
+            on_threads(threads, &work) == alone,
+            "{threads} threads give another result than 1"
+        );
     }
     alone
 }

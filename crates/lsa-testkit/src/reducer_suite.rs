@@ -15,8 +15,10 @@ pub type Fitted<R> = Result<R, Box<dyn Error>>;
 
 /// Runs the suite. `fit` takes counts and an explicit number of dimensions, and
 /// `empty_vector` says what a document without terms must get.
-pub fn run<R>(fit: impl Fn(CsrView<f32>, usize) -> Fitted<R> + Sync, empty_vector: impl Fn(&R) -> Vec<f32>)
-where
+pub fn run<R>(
+    fit: impl Fn(CsrView<f32>, usize) -> Fitted<R> + Sync,
+    empty_vector: impl Fn(&R) -> Vec<f32>,
+) where
     R: Reducer<f32> + Serialize + DeserializeOwned + PartialEq + Debug + Send + Sync,
 {
     let mut rows = entries(&Zipf::new(2500, 3000, 1).counts::<f32>());
@@ -37,13 +39,20 @@ where
     assert_ne!(vectors.row(8), vectors.row(10));
     for batch in [0..1, 7..8, 1234..1235, 2400..2500, 5..5] {
         let alone = reducer.transform(counts.slice_outer(batch.clone())).unwrap();
-        assert_eq!(alone.as_slice(), &vectors.as_slice()[batch.start * 11..batch.end * 11], "rows {batch:?}");
+        assert_eq!(
+            alone.as_slice(),
+            &vectors.as_slice()[batch.start * 11..batch.end * 11],
+            "rows {batch:?}"
+        );
     }
 
     let config = bincode::config::standard();
     let saved = bincode::serde::encode_to_vec(&reducer, config).unwrap();
     let (loaded, _): (R, _) = bincode::serde::decode_from_slice(&saved, config).unwrap();
-    assert!(loaded.transform(counts.view()).unwrap() == vectors, "a saved reducer gives the same vectors");
+    assert!(
+        loaded.transform(counts.view()).unwrap() == vectors,
+        "a saved reducer gives the same vectors"
+    );
 
     refuses_bad_entries(&fit, &reducer, &counts);
     handles_tiny_matrices(&fit);
@@ -58,8 +67,14 @@ fn refuses_bad_entries<R: Reducer<f32> + Debug>(
         let mut rows = entries(counts);
         rows[40].push((17, value));
         let bad = sparse(counts.cols(), rows);
-        let messages = [fit(bad.view(), 3).unwrap_err().to_string(), reducer.transform(bad.view()).unwrap_err().to_string()];
-        assert!(messages.iter().all(|message| message.contains("row 40, column 17")), "{messages:?}");
+        let messages = [
+            fit(bad.view(), 3).unwrap_err().to_string(),
+            reducer.transform(bad.view()).unwrap_err().to_string(),
+        ];
+        assert!(
+            messages.iter().all(|message| message.contains("row 40, column 17")),
+            "{messages:?}"
+        );
     }
     let message = reducer.transform(from_rows(&[[1.0, 2.0]]).view()).unwrap_err().to_string();
     assert!(message.contains("2 terms, not 3000"), "{message}");
@@ -79,7 +94,14 @@ fn handles_tiny_matrices<R: Reducer<f32> + Debug>(fit: impl Fn(CsrView<f32>, usi
     let one_column = from_rows(&[[1.0], [2.0], [4.0]]);
     for tiny in [one_row, one_column, from_rows(&[[1.0, 2.0]; 30])] {
         if let Ok(reducer) = fit(tiny.view(), 1) {
-            assert!(reducer.transform(tiny.view()).unwrap().as_slice().iter().all(|value| value.is_finite()));
+            assert!(
+                reducer
+                    .transform(tiny.view())
+                    .unwrap()
+                    .as_slice()
+                    .iter()
+                    .all(|value| value.is_finite())
+            );
         }
     }
 }

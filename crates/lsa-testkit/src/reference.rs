@@ -6,7 +6,9 @@ use lsa_core::{Csr, Panel, Real};
 /// A dense `f64` copy.
 pub fn dense<T: Real>(matrix: &Csr<T>) -> Mat<f64> {
     let mut dense = Mat::zeros(matrix.rows(), matrix.cols());
-    matrix.iter().for_each(|(value, (row, column))| dense[(row as usize, column as usize)] = value.widen());
+    matrix
+        .iter()
+        .for_each(|(value, (row, column))| dense[(row as usize, column as usize)] = value.widen());
     dense
 }
 
@@ -17,8 +19,11 @@ pub fn widened<T: Real>(panel: &Panel<T>) -> Mat<f64> {
 
 /// With each column's mean taken away.
 pub fn centered(matrix: MatRef<f64>) -> Mat<f64> {
-    let means: Vec<f64> = matrix.col_iter().map(|column| column.sum() / matrix.nrows() as f64).collect();
-    Mat::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[(row, column)] - means[column])
+    let means: Vec<f64> =
+        matrix.col_iter().map(|column| column.sum() / matrix.nrows() as f64).collect();
+    Mat::from_fn(matrix.nrows(), matrix.ncols(), |row, column| {
+        matrix[(row, column)] - means[column]
+    })
 }
 
 /// All singular values from the largest down, for a matrix too wide to make dense: from its
@@ -39,5 +44,6 @@ pub fn singular_values_by_rows<T: Real>(matrix: &Csr<T>) -> Vec<f64> {
 /// The largest entry of `VᵀV − I`.
 pub fn orthonormality_error<T: Real>(vectors: &Panel<T>) -> f64 {
     let vectors = widened(vectors);
-    (vectors.transpose() * &vectors - Mat::<f64>::identity(vectors.ncols(), vectors.ncols())).norm_max()
+    (vectors.transpose() * &vectors - Mat::<f64>::identity(vectors.ncols(), vectors.ncols()))
+        .norm_max()
 }

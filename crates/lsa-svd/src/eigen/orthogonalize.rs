@@ -39,13 +39,17 @@ pub(super) fn orthogonalize<T: Real>(
 ) -> Result<Factors, SvdError> {
     let near_blocks: Vec<usize> = (near..target).collect();
     let near_overlap = basis.pass(target, None, &near_blocks);
-    let mut factors =
-        Factors { overlap: Mat::zeros(target * BLOCK, BLOCK), remainder: Mat::identity(BLOCK, BLOCK), is_calm: true };
+    let mut factors = Factors {
+        overlap: Mat::zeros(target * BLOCK, BLOCK),
+        remainder: Mat::identity(BLOCK, BLOCK),
+        is_calm: true,
+    };
     factors.overlap.get_mut(near * BLOCK.., ..).copy_from(&near_overlap);
     let mut measured: Vec<usize> = (0..=target).filter(|block| !skipped.contains(block)).collect();
     let first = Update { blocks: &near_blocks, overlap: near_overlap.as_ref(), scale: None };
     let mut products = basis.pass(target, Some(first), &measured);
-    let length = near_overlap.norm_max().max(products.get(products.nrows() - BLOCK.., ..).norm_max().sqrt());
+    let length =
+        near_overlap.norm_max().max(products.get(products.nrows() - BLOCK.., ..).norm_max().sqrt());
 
     for _ in 0..MAX_ROUNDS {
         let blocks = &measured[..measured.len() - 1];

@@ -36,11 +36,16 @@ fn a_tighter_tolerance_is_met() {
 fn template_documents_repeat_a_value_more_often_than_the_block_is_wide() {
     let mut rows = entries(&Zipf::new(700, 900, 2).counts::<f32>());
     for page in (0..100).flat_map(|page| [page; 3]) {
-        rows.push([5, 900, 901, 902, 903 + 2 * page, 904 + 2 * page].map(|column| (column, 1.0)).into());
+        rows.push(
+            [5, 900, 901, 902, 903 + 2 * page, 904 + 2 * page].map(|column| (column, 1.0)).into(),
+        );
     }
     let (svd, _) = check(&tfidf(&sparse::<f32>(1103, rows)), &exactly(140));
     let values = svd.singular_values();
-    assert!(values.windows(60).any(|run| run[0] - run[59] < 1e-4), "the case must have the repeats");
+    assert!(
+        values.windows(60).any(|run| run[0] - run[59] < 1e-4),
+        "the case must have the repeats"
+    );
 }
 
 /// The true values are known, so this can try many clusters of many widths.
@@ -48,23 +53,34 @@ fn template_documents_repeat_a_value_more_often_than_the_block_is_wide() {
 fn clusters_of_any_size_and_width() {
     let mut random = Rng::with_seed(3);
     for seed in 0..48 {
-        let (copies, width) = (random.usize(10..90), [0.0, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2][seed % 8]);
+        let (copies, width) =
+            (random.usize(10..90), [0.0, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2][seed % 8]);
         let (centre, k) = (1.0 / (random.usize(2..60) as f64).powf(0.3), random.usize(5..100));
         let mut values: Vec<f64> = (1..2000).map(|rank| 1.0 / f64::from(rank).powf(0.3)).collect();
         values.extend((0..copies).map(|_| centre * (1.0 + width * random.f64())));
         values.sort_by(|a, b| b.total_cmp(a));
-        let matrix = sparse::<f32>(values.len(), values.iter().copied().enumerate().map(|entry| [entry]));
+        let matrix =
+            sparse::<f32>(values.len(), values.iter().copied().enumerate().map(|entry| [entry]));
 
         let (svd, report) = fit(&matrix, &SvdOptions { seed: seed as u64, ..exactly(k) }).unwrap();
-        let error = svd.singular_values().iter().zip(&values).map(|(a, b)| (a / b - 1.0).abs()).fold(0.0, f64::max);
-        assert!(report.converged && error <= 1e-4, "{error}: {copies} copies within {width}, k = {k}");
+        let error = svd
+            .singular_values()
+            .iter()
+            .zip(&values)
+            .map(|(a, b)| (a / b - 1.0).abs())
+            .fold(0.0, f64::max);
+        assert!(
+            report.converged && error <= 1e-4,
+            "{error}: {copies} copies within {width}, k = {k}"
+        );
     }
 }
 
 #[test]
 fn a_nearly_flat_spectrum() {
     for spread in [0.0, 1e-3, 1e-2, 1e-1] {
-        let matrix = sparse::<f32>(600, (0..600).map(|at| [(at, 1.0 + spread * at as f64 / 600.0)]));
+        let matrix =
+            sparse::<f32>(600, (0..600).map(|at| [(at, 1.0 + spread * at as f64 / 600.0)]));
         check(&matrix, &exactly(5));
     }
 }
@@ -87,13 +103,19 @@ fn duplicate_rows_exhaust_the_krylov_space() {
     check(&matrix, &exactly(50));
     check(&matrix, &exactly(70));
     assert_eq!(check(&matrix, &SvdOptions::new(Rank::AtMost(90))).0.singular_values().len(), 70);
-    assert!(matches!(fit(&matrix, &exactly(71)), Err(SvdError::RankTooLarge { asked: 71, max: 70 })));
+    assert!(matches!(
+        fit(&matrix, &exactly(71)),
+        Err(SvdError::RankTooLarge { asked: 71, max: 70 })
+    ));
 }
 
 #[test]
 fn values_spread_over_twelve_orders_and_then_zeros() {
-    for (shape, orders) in [((450, 500), 8.0), ((500, 450), 12.0), ((40, 60), 8.0), ((60, 40), 12.0)] {
-        let values: Vec<f64> = (0..25).map(|at| 10f64.powf(-orders * f64::from(at) / 24.0)).collect();
+    for (shape, orders) in
+        [((450, 500), 8.0), ((500, 450), 12.0), ((40, 60), 8.0), ((60, 40), 12.0)]
+    {
+        let values: Vec<f64> =
+            (0..25).map(|at| 10f64.powf(-orders * f64::from(at) / 24.0)).collect();
         let matrix: Csr<f64> = from_dense(with_spectrum(shape, &values, 7).as_ref());
         check(&matrix, &exactly(25));
 

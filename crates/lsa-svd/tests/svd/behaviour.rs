@@ -9,8 +9,17 @@ use crate::*;
 /// The nine titles of Deerwester et al. (1990). Columns: human, interface, computer, user, system,
 /// response, time, EPS, survey, trees, graph, minors.
 fn deerwester() -> Csr<f64> {
-    let titles: [&[usize]; 9] =
-        [&[0, 1, 2], &[2, 3, 4, 5, 6, 8], &[1, 3, 4, 7], &[0, 4, 4, 7], &[3, 5, 6], &[9], &[9, 10], &[9, 10, 11], &[8, 10, 11]];
+    let titles: [&[usize]; 9] = [
+        &[0, 1, 2],
+        &[2, 3, 4, 5, 6, 8],
+        &[1, 3, 4, 7],
+        &[0, 4, 4, 7],
+        &[3, 5, 6],
+        &[9],
+        &[9, 10],
+        &[9, 10, 11],
+        &[8, 10, 11],
+    ];
     lsa_testkit::generate::sparse(12, titles.map(|terms| terms.iter().map(|&term| (term, 1.0))))
 }
 
@@ -36,7 +45,9 @@ fn deerwesters_query_finds_titles_that_share_no_word_with_it() {
 fn lsa_and_pca_pass_the_reducer_suite() {
     for center in [false, true] {
         reducer_suite::run(
-            |counts, k| Ok(SvdOptions { center, ..exactly(k) }.fit(&SparseOperator::new(counts)?)?.0),
+            |counts, k| {
+                Ok(SvdOptions { center, ..exactly(k) }.fit(&SparseOperator::new(counts)?)?.0)
+            },
             |svd: &Svd<f32>| svd.projected_mean().iter().map(|&mean| -mean as f32).collect(),
         );
     }
@@ -54,7 +65,14 @@ fn restarts_and_f64_give_the_same_bits_on_any_threads() {
 #[test]
 fn signs_do_not_depend_on_the_seed() {
     let matrix = tfidf(&Zipf::new(900, 700, 3).counts::<f64>());
-    let components = |seed| widened(fit(&matrix, &SvdOptions { seed, tolerance: 1e-10, ..exactly(10) }).unwrap().0.components());
+    let components = |seed| {
+        widened(
+            fit(&matrix, &SvdOptions { seed, tolerance: 1e-10, ..exactly(10) })
+                .unwrap()
+                .0
+                .components(),
+        )
+    };
     assert!((components(1) - components(2)).norm_max() < 1e-4);
     assert!(components(1).col_iter().all(|column| column.max() == Some(column.norm_max())));
 }
@@ -65,7 +83,8 @@ fn the_reported_residuals_are_the_true_ones() {
     let (svd, report) = fit(&matrix, &exactly(40)).unwrap();
     let (a, v) = (dense(&matrix), widened(svd.components()));
     let back = a.transpose() * (&a * &v);
-    let residual = |(at, sigma): (usize, &f64)| (back.col(at) / (sigma * sigma) - v.col(at)).norm_l2();
+    let residual =
+        |(at, sigma): (usize, &f64)| (back.col(at) / (sigma * sigma) - v.col(at)).norm_l2();
     let expected: Vec<f64> = svd.singular_values().iter().enumerate().map(residual).collect();
     assert_close(&report.residuals, &expected, 1e-10);
     assert!(expected[39] > 1e-8, "the case must stop short of exact");
@@ -75,7 +94,8 @@ fn the_reported_residuals_are_the_true_ones() {
 fn a_share_of_the_energy_gives_the_fewest_dimensions_that_hold_it() {
     let matrix = tfidf(&Zipf::new(500, 600, 5).counts::<f32>());
     for (share, center) in [(0.01, false), (0.3, true), (0.6, false), (1.0, false)] {
-        let (_, report) = check(&matrix, &SvdOptions { center, ..SvdOptions::new(Rank::Energy(share)) });
+        let (_, report) =
+            check(&matrix, &SvdOptions { center, ..SvdOptions::new(Rank::Energy(share)) });
         let (held, last) = (report.energy.iter().sum::<f64>(), report.energy.last().unwrap());
         assert!(held >= share - 1e-6 && held - last < share, "{held} for {share}");
     }
@@ -89,12 +109,23 @@ fn power_zero_gives_orthonormal_document_vectors() {
 
 #[test]
 fn the_rank_limits_k() {
-    assert_close(check(&from_rows::<f32, 2>(&[[3.0, 4.0]]), &exactly(1)).0.singular_values(), &[5.0], 1e-12);
-    assert_close(check(&from_rows::<f32, 1>(&[[3.0], [4.0]]), &exactly(1)).0.singular_values(), &[5.0], 1e-12);
+    assert_close(
+        check(&from_rows::<f32, 2>(&[[3.0, 4.0]]), &exactly(1)).0.singular_values(),
+        &[5.0],
+        1e-12,
+    );
+    assert_close(
+        check(&from_rows::<f32, 1>(&[[3.0], [4.0]]), &exactly(1)).0.singular_values(),
+        &[5.0],
+        1e-12,
+    );
     assert!(matches!(fit(&deerwester(), &exactly(10)), Err(SvdError::RankTooLarge { max: 9, .. })));
     let pca = |k| SvdOptions { center: true, ..exactly(k) };
     assert!(matches!(fit(&deerwester(), &pca(9)), Err(SvdError::RankTooLarge { max: 8, .. })));
-    assert!(matches!(fit(&from_rows::<f32, 2>(&[[0.1, 0.7]; 7]), &pca(1)), Err(SvdError::ZeroMatrix)));
+    assert!(matches!(
+        fit(&from_rows::<f32, 2>(&[[0.1, 0.7]; 7]), &pca(1)),
+        Err(SvdError::ZeroMatrix)
+    ));
 
     // The third row is the sum of the others, but only up to its rounding to `f32`.
     let dependent = from_rows::<f32, 3>(&[[0.1, 0.2, 0.7], [0.3, 0.9, 0.1], [0.4, 1.1, 0.8]]);
@@ -104,6 +135,7 @@ fn the_rank_limits_k() {
 #[test]
 fn running_out_of_restarts_is_reported() {
     let matrix = uniform::<f64>((1500, 1500), 0.01, 6);
-    let (_, report) = fit(&matrix, &SvdOptions { tolerance: 1e-14, max_restarts: 0, ..exactly(30) }).unwrap();
+    let (_, report) =
+        fit(&matrix, &SvdOptions { tolerance: 1e-14, max_restarts: 0, ..exactly(30) }).unwrap();
     assert!(!report.converged && report.residuals[29] > 1e-6);
 }

@@ -38,7 +38,10 @@ fn check<T: Real>(matrix: &Csr<T>, options: &SvdOptions) -> (Svd<T>, SvdReport) 
     let rounding = 100.0 * T::EPSILON * dense(matrix).norm_l2();
     assert!((&vectors - &images).norm_max() <= rounding, "{context}");
     for (image, sigma) in images.col_iter().zip(svd.singular_values()) {
-        assert!((image.norm_l2() - sigma).abs() <= 2.0 * options.tolerance * sigma + rounding, "{context}");
+        assert!(
+            (image.norm_l2() - sigma).abs() <= 2.0 * options.tolerance * sigma + rounding,
+            "{context}"
+        );
     }
     (svd, report)
 }

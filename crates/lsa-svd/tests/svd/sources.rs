@@ -53,7 +53,9 @@ fn a_source_that_fails_midway_ends_the_fit_with_its_error() {
     for blocks_shown in [7, 23, 42] {
         let source = Failing(blocks.clone(), blocks_shown.into());
         match exactly(20).fit::<f32>(&BlockOperator::new(&source).unwrap()) {
-            Err(SvdError::Operator(Error::Source(cause))) => assert_eq!(cause.to_string(), "the disk is gone"),
+            Err(SvdError::Operator(Error::Source(cause))) => {
+                assert_eq!(cause.to_string(), "the disk is gone")
+            }
             other => panic!("{:?}", other.map(|fitted| fitted.1)),
         }
     }
@@ -63,8 +65,10 @@ fn a_source_that_fails_midway_ends_the_fit_with_its_error() {
 fn the_progress_hook_can_cancel() {
     let matrix = Zipf::new(800, 500, 3).counts::<f32>();
     let calls = AtomicUsize::new(0);
-    let stop_at_third = |_, _, _| if calls.fetch_add(1, Relaxed) < 2 { Ok(()) } else { Err(Error::Cancelled) };
-    let result = exactly(20).fit_with_progress::<f32>(&SparseOperator::new(matrix.view()).unwrap(), &stop_at_third);
+    let stop_at_third =
+        |_, _, _| if calls.fetch_add(1, Relaxed) < 2 { Ok(()) } else { Err(Error::Cancelled) };
+    let result = exactly(20)
+        .fit_with_progress::<f32>(&SparseOperator::new(matrix.view()).unwrap(), &stop_at_third);
     assert!(matches!(result, Err(SvdError::Operator(Error::Cancelled))));
     assert_eq!(calls.into_inner(), 3);
 }

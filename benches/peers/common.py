@@ -1,0 +1,42 @@
+"""What the peers' scripts share. Each prints one JSON object, for `cargo xtask bench`."""
+
+import gzip
+import json
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+T = TypeVar("T")
+
+
+def read_texts(path: str) -> list[str]:
+    """The `text` field of a JSON Lines file."""
+    opener = gzip.open if path.endswith(".gz") else open
+    with opener(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line)["text"] for line in lines]
+
+
+def read_matrix(path: str) -> csr_matrix:
+    """A matrix as xtask writes it: three sizes, then offsets, indices and `f32` values."""
+    with open(path, "rb") as file:
+        rows, cols, nnz = np.fromfile(file, "<u8", 3).tolist()
+        offsets = np.fromfile(file, "<u8", rows + 1).astype(np.int32)
+        indices = np.fromfile(file, "<u4", nnz).astype(np.int32)
+        return csr_matrix((np.fromfile(file, "<f4", nnz), indices, offsets), (rows, cols))
+
+
+def timed(work: Callable[[], T]) -> tuple[float, T]:
+    """The seconds that `work` takes, and its result."""
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def main(*jobs: Callable[..., dict[str, Any]]) -> None:
+    """Runs the job that the first argument names, on the other arguments."""
+    job = next(job for job in jobs if job.__name__ == sys.argv[1])
+    print(json.dumps(job(*sys.argv[2:])))

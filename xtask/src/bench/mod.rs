@@ -1,0 +1,112 @@
+//! `cargo xtask bench`: the product and its peers on the same input, precision and threads.
+
+/// A command line, from strings and paths alike.
+macro_rules! args {
+    ($($argument:expr),* $(,)?) => { [$(std::ffi::OsString::from(&$argument)),*] };
+}
+
+mod case;
+mod lsa;
+mod table;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+
+use case::{Case, Tools};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Stage {
+    Counts,
+    Weight,
+    Svd,
+    /// From the text file to a saved model
+    Fit,
+}
+
+/// Run the product and its peers side by side, and print time, peak memory, accuracy and ratio
+#[derive(Args)]
+pub struct Bench {
+    /// The stages to run [default: all]
+    stages: Vec<Stage>,
+    /// The folder of the public data sets; without it, a Zipf corpus is generated
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// With --data, where the files of Debian's dict-gcide are
+    #[arg(long, value_name = "DIR", default_value = "/usr/share/dictd")]
+    gcide: PathBuf,
+    /// Only the collection of this name
+    #[arg(long, value_name = "NAME")]
+    only: Option<String>,
+    /// Numbers of dimensions [default: each stage's own]
+    #[arg(short, value_delimiter = ',')]
+    k: Vec<usize>,
+    /// Threads for every tool
+    #[arg(long, default_value_t = 2)]
+    threads: usize,
+    /// Run the product alone, without Python
+    #[arg(long)]
+    no_peers: bool,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let tools = Tools { threads: self.threads, with_peers: !self.no_peers };
+        let cases = self.cases(tools)?;
+        println!(
+            "{} threads. Ratio: the tool's time over that of the first row above it.",
+            self.threads
+        );
+        for stage in Stage::value_variants()
+            .iter()
+            .filter(|stage| self.stages.is_empty() || self.stages.contains(stage))
+        {
+            let ks = |default: &[usize]| {
+                if self.k.is_empty() { default.to_vec() } else { self.k.clone() }
+            };
+            for case in &cases {
+                match stage {
+                    Stage::Counts => lsa::counts(case)?,
+                    Stage::Weight => lsa::weight(case)?,
+                    Stage::Svd => {
+                        ks(&[100, 300]).into_iter().try_for_each(|k| lsa::svd(case, k))?
+                    }
+                    Stage::Fit => {
+                        ks(&[100, 300]).into_iter().try_for_each(|k| lsa::fit(case, k))?
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn cases(&self, tools: Tools) -> Result<Vec<Case>> {
+        let is_wanted = |name: &str| self.only.as_ref().is_none_or(|only| only == name);
+        let written = |name: &str| crate::scratch(name).map(|folder| folder.join("docs.jsonl"));
+        let Some(data) = &self.data else {
+            crate::process::once(&mut tools.worker(args!["zipf", written("zipf")?])?)?;
+            return Ok(vec![Case::new("zipf", written("zipf")?, tools)?]);
+        };
+        let mut cases = Vec::new();
+        if is_wanted("20news") {
+            cases.push(Case::new("20news", data.join("20news/docs.jsonl.gz"), tools)?);
+        }
+        if is_wanted("gcide") && self.gcide.join("gcide.index").exists() {
+            crate::process::once(&mut tools.worker(args![
+                "gcide",
+                self.gcide,
+                written("gcide")?
+            ])?)?;
+            cases.push(Case::new("gcide", written("gcide")?, tools)?);
+        } else if is_wanted("gcide") {
+            eprintln!("Leaving out gcide: install Debian's dict-gcide, or give --gcide.");
+        }
+        if let (true, Some(name)) = (cases.is_empty(), &self.only) {
+            let texts = data.join(name).join("docs.jsonl.gz");
+            ensure!(texts.exists(), "there is no {}", texts.display());
+            cases.push(Case::new(name, texts, tools)?);
+        }
+        Ok(cases)
+    }
+}
