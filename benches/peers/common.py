@@ -36,6 +36,20 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     return time.perf_counter() - start, result
 
 
+def perplexity(counts: csr_matrix, mixes: Any, topics: Any) -> float:
+    """Of `counts` under documents × topics and topics × terms factors of any scale."""
+    mixes = mixes * topics.sum(axis=1)
+    mixes /= np.maximum(mixes.sum(axis=1, keepdims=True), 1e-30)
+    by_term = np.ascontiguousarray(
+        (topics / np.maximum(topics.sum(axis=1, keepdims=True), 1e-30)).T
+    )
+    total = 0.0
+    for mix, start, end in zip(mixes, counts.indptr, counts.indptr[1:], strict=False):
+        probabilities = np.maximum(by_term[counts.indices[start:end]] @ mix, 1e-12)
+        total += float(counts.data[start:end] @ np.log(probabilities))
+    return float(np.exp(-total / counts.data.sum(dtype=np.float64)))
+
+
 def main(*jobs: Callable[..., dict[str, Any]]) -> None:
     """Runs the job that the first argument names, on the other arguments."""
     job = next(job for job in jobs if job.__name__ == sys.argv[1])

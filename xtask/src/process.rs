@@ -21,6 +21,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn number(&self, field: &str) -> f64 {
+        self.report[field].as_f64().unwrap_or(f64::NAN)
+    }
+
     pub fn numbers(&self, field: &str) -> Vec<f64> {
         self.report[field].as_array().into_iter().flatten().filter_map(Value::as_f64).collect()
     }

@@ -5,11 +5,13 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Subcommand;
-use lsa_core::SparseOperator;
+use lsa_core::{Silent, SparseOperator};
 use lsa_counts::{Counts, Frequency, LanguageChoice, Pruning, TextOptions, Tokenizer};
 use lsa_io::{ReadOptions, Reader};
+use lsa_model::{Collection, Document, FitOptions, Method, Model, PlsiSettings, Topic, TopicCount};
+use lsa_plsi::PlsiOptions;
 use lsa_svd::{Rank, SvdOptions};
-use lsa_weight::Weighting;
+use lsa_weight::{Scheme, Weighting};
 use serde_json::{Value, json};
 
 use crate::{corpora, matrix_file};
@@ -43,6 +45,23 @@ pub enum Job {
         k: usize,
         tolerance: Option<f64>,
     },
+    /// Unregularised, for so many iterations or to the default stop.
+    Plsi {
+        counts: PathBuf,
+        k: usize,
+        iterations: Option<usize>,
+    },
+    /// With the command's defaults; also writes the counts that they give.
+    Topics {
+        texts: PathBuf,
+        k: usize,
+        counts: PathBuf,
+    },
+    /// The mean NPMI of topics given as JSON.
+    Coherence {
+        counts: PathBuf,
+        topics: String,
+    },
 }
 
 impl Job {
@@ -75,6 +94,41 @@ impl Job {
                 matrix_file::write(&out, &weights)?;
                 json!({ "seconds": seconds })
             }
+            Self::Plsi { counts, k, iterations } => {
+                let (counts, mut options) = (matrix_file::read(&counts)?, PlsiOptions::new(k));
+                options.max_iterations = iterations.unwrap_or(options.max_iterations);
+                let (seconds, (_, report)) = timed(|| Ok(options.fit(counts.view())?))?;
+                let tokens: f64 = counts.data().iter().copied().map(f64::from).sum();
+                let trace: Vec<_> =
+                    report.log_likelihood.iter().map(|value| (-value / tokens).exp()).collect();
+                json!({ "seconds": seconds, "perplexity": report.perplexity, "trace": trace })
+            }
+            Self::Topics { texts, k, counts } => {
+                let documents = read_texts(&texts)?
+                    .into_iter()
+                    .enumerate()
+                    .map(|(id, text)| Document::new(id, text));
+                let collection = Collection::from_documents(documents, &TextOptions::default())?;
+                let matrix = collection.matrix(&Default::default(), &Scheme::RAW)?.matrix;
+                matrix_file::write(&counts, &matrix.map(|&count| count as f32))?;
+                let method = Method::Plsi(PlsiSettings {
+                    topics: TopicCount::Exactly(vec![k]),
+                    ..Default::default()
+                });
+                let options = FitOptions { method, ..Default::default() };
+                let (seconds, model) = timed(|| Ok(Model::fit(collection, &options, &Silent)?))?;
+                let columns = |topic: Topic| {
+                    topic.positive.terms.iter().map(|hit| hit.row).collect::<Vec<_>>()
+                };
+                let topics: Vec<_> =
+                    model.topics(&Default::default())?.into_iter().map(columns).collect();
+                json!({ "seconds": seconds, "topics": topics })
+            }
+            Self::Coherence { counts, topics } => {
+                let topics: Vec<Vec<usize>> = serde_json::from_str(&topics)?;
+                let scores = lsa_eval::coherence(matrix_file::read(&counts)?.view(), &topics);
+                json!({ "npmi": scores.iter().map(|score| score.npmi).sum::<f64>() / scores.len() as f64 })
+            }
             Self::Svd { matrix, k, tolerance } => {
                 let (matrix, tolerance) =
                     (matrix_file::read(&matrix)?, tolerance.unwrap_or(SvdOptions::TOLERANCE));
@@ -92,10 +146,12 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
     work().map(|result| (start.elapsed().as_secs_f64(), result))
 }
 
+fn read_texts(path: &Path) -> Result<Vec<String>> {
+    Reader::open(&[path], &ReadOptions::default())?.map(|record| Ok(record?.text)).collect()
+}
+
 fn count(path: &Path, options: &TextOptions) -> Result<(f64, Counts)> {
-    let texts = Reader::open(&[path], &ReadOptions::default())?
-        .map(|record| record.map(|record| record.text));
-    let texts = texts.collect::<Result<Vec<_>, _>>()?;
+    let texts = read_texts(path)?;
     let pruning = Pruning { min_df: Frequency::Documents(2), ..Default::default() };
     timed(|| Ok(options.read(&texts)?.tally().prune(&pruning)?))
 }

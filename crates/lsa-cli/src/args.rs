@@ -6,11 +6,12 @@ use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 use lsa_io::{Encoding, InputFormat, ReadOptions, Unit};
-use lsa_model::{Dimensions, FitOptions, Frequency, LanguageChoice, Method, SvdSettings};
+use lsa_model::{FitOptions, Frequency, LanguageChoice};
 use lsa_model::{TermOptions, TextOptions, Tokenizer, Weighting};
 use lsa_weight::Local;
 
 use crate::failure::{Usage, refuse};
+use crate::method::{MethodArgs, MethodName};
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere")]
@@ -31,6 +32,13 @@ pub struct Common {
 
 pub fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=u32::MAX.into())
+}
+
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
 }
 
 fn parse_size(text: &str) -> Result<u64, &'static str> {
@@ -156,7 +164,7 @@ pub struct MatrixArgs {
     #[arg(long, value_name = "N", value_parser = positive())]
     max_terms: Option<usize>,
     /// tfidf, tfidf-log10, tfidf-log10-plain, raw, binary, log, sklearn, sklearn-sublinear,
-    /// gensim, log-entropy, bm25, or SMART letters such as lnc.ltc [default: tfidf; raw for counts]
+    /// gensim, log-entropy, bm25, or SMART letters such as lnc.ltc [default: tfidf; raw for counts and plsi]
     #[arg(long, value_name = "NAME")]
     weighting: Option<Weighting>,
     /// Base of the weighting's logarithms [default: its own]
@@ -192,62 +200,6 @@ impl MatrixArgs {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum MethodName {
-    /// Truncated SVD
-    Lsa,
-    /// Truncated SVD of the centred matrix
-    Pca,
-    /// No reduction: compare the weighted terms
-    None,
-}
-
-#[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = "Method")]
-pub struct MethodArgs {
-    /// How to reduce the matrix [default: lsa]
-    #[arg(long)]
-    method: Option<MethodName>,
-    /// Number of dimensions [default: by the number of documents, up to 300]
-    #[arg(short, value_name = "N", value_parser = positive())]
-    k: Option<usize>,
-    /// Instead of -k: the fewest dimensions that hold this share of the energy, such as 0.5
-    #[arg(long, value_name = "SHARE", conflicts_with = "k")]
-    energy: Option<f64>,
-    /// Power of the singular values in the vectors: 1 gives U·Σ, 0 gives U [default: 1]
-    #[arg(long, value_name = "P", allow_negative_numbers = true)]
-    sigma_power: Option<f64>,
-    /// Relative error allowed in each singular value [default: 1e-4]
-    #[arg(long, value_name = "X")]
-    tolerance: Option<f64>,
-}
-
-impl MethodArgs {
-    fn method(&self) -> Result<Method, Usage> {
-        let default = SvdSettings::default();
-        let settings = SvdSettings {
-            dimensions: self
-                .k
-                .map(Dimensions::Exactly)
-                .or(self.energy.map(Dimensions::Energy))
-                .unwrap_or_default(),
-            power: self.sigma_power.unwrap_or(default.power),
-            tolerance: self.tolerance.unwrap_or(default.tolerance),
-        };
-        let svd_flags = [
-            ("-k", self.k.is_some()),
-            ("--energy", self.energy.is_some()),
-            ("--sigma-power", self.sigma_power.is_some()),
-            ("--tolerance", self.tolerance.is_some()),
-        ];
-        match self.method.unwrap_or(MethodName::Lsa) {
-            MethodName::Lsa => Ok(Method::Lsa(settings)),
-            MethodName::Pca => Ok(Method::Pca(settings)),
-            MethodName::None => refuse(&svd_flags, "to --method none").map(|()| Method::None),
-        }
-    }
-}
-
 /// All that shapes a model, beside its documents.
 #[derive(Args, Default, PartialEq)]
 pub struct ModelArgs {
@@ -260,9 +212,9 @@ pub struct ModelArgs {
 }
 
 impl ModelArgs {
-    pub fn options(&self, common: &Common) -> Result<FitOptions, Usage> {
+    pub fn options(&self, default: MethodName, common: &Common) -> Result<FitOptions, Usage> {
         let mut options = FitOptions {
-            method: self.method.method()?,
+            method: self.method.method(default)?,
             terms: self.matrix.terms(),
             weighting: None,
             seed: common.seed,

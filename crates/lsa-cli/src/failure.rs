@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 
 use lsa_counts::CountError;
 use lsa_model::ModelError;
+use lsa_plsi::PlsiError;
 use lsa_svd::SvdError;
 
 use crate::console::Console;
@@ -45,7 +46,10 @@ fn flags_for(error: &ModelError) -> Option<&'static str> {
     Some(match error {
         ModelError::Count(CountError::AllPruned { .. }) => "--min-df, --max-df",
         ModelError::Count(CountError::NoWords) => "check --text-field, or try --language none",
-        ModelError::Svd(SvdError::RankTooLarge { .. }) => "-k",
+        ModelError::Svd(SvdError::RankTooLarge { .. })
+        | ModelError::Plsi(PlsiError::TooManyTopics { .. }) => "-k",
+        ModelError::Plsi(PlsiError::TooLittleToHoldOut) => "-k, --temper, --held-out",
+        ModelError::UnsuitableStart => "--warm-start, -k",
         ModelError::Svd(SvdError::ZeroMatrix) => {
             "give more varied documents, or another --weighting"
         }

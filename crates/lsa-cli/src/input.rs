@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use lsa_io::{ReadError, Reader, Record};
-use lsa_model::{Analyzer, Collection, Document, Frequency, Model, ModelError};
+use lsa_model::{
+    Analyzer, Collection, Document, Fitted, Frequency, Info, Model, ModelError, PlsiFit,
+};
 
 use crate::args::{Common, ModelArgs, ReadArgs, TextArgs};
 use crate::console::{Console, counted};
 use crate::failure::refuse;
+use crate::method::MethodName;
 
 pub fn documents(reader: &mut Reader) -> impl Iterator<Item = Result<Document, ReadError>> + Send {
     reader.map(|record| record.map(|Record { id, label, text }| Document { id, label, text }))
@@ -63,32 +66,60 @@ pub fn naming(inputs: &[PathBuf]) -> String {
     format!("{}{more}", inputs[0].display())
 }
 
-/// Reads documents and fits a model to them.
-pub fn fit(
-    inputs: &[PathBuf],
-    (read, args): (&ReadArgs, &ModelArgs),
-    keep_text: bool,
-    common: &Common,
-    console: &Console,
-) -> Result<Model> {
-    let options = args.options(common)?;
-    let collection = collection(inputs, read, &args.text, console)?;
-    let collection = if keep_text { collection } else { collection.without_excerpts() };
-    let model = Model::fit(collection, &options, console).with_context(|| naming(inputs))?;
+/// Documents, and how to fit a model to them.
+pub struct Fitting<'a> {
+    pub inputs: &'a [PathBuf],
+    pub read: &'a ReadArgs,
+    pub args: &'a ModelArgs,
+    /// The method, unless the arguments name one.
+    pub method: MethodName,
+    pub keep_text: bool,
+}
 
-    let info = model.info();
-    let k = if info.fitted == lsa_model::Fitted::None {
-        String::new()
-    } else {
-        format!(" with -k {}", info.dimensions())
-    };
+impl Fitting<'_> {
+    pub fn run(&self, common: &Common, console: &Console) -> Result<Model> {
+        let options = self.args.options(self.method, common)?;
+        let open = |path: &PathBuf| Model::open(path).with_context(|| path.display().to_string());
+        let earlier = self.args.method.plsi.warm_start.as_ref().map(open).transpose()?;
+        let collection = collection(self.inputs, self.read, &self.args.text, console)?;
+        let collection = if self.keep_text { collection } else { collection.without_excerpts() };
+        let model = Model::fit_from(collection, &options, earlier.as_ref(), console)
+            .with_context(|| naming(self.inputs))?;
+        describe_fit(model.info(), console);
+        Ok(model)
+    }
+}
+
+fn describe_fit(info: &Info, console: &Console) {
+    let k = info.fitted.dimensions().map(|k| format!(" with -k {k}")).unwrap_or_default();
     let (terms, min_df) = (counted(info.terms, "term"), describe_frequency(info.min_df));
-    console.note(&format!("Fitted {}{k} on {terms} (--min-df {min_df}).", options.method.name()));
+    console
+        .note(&format!("Fitted {}{k} on {terms} (--min-df {min_df}).", info.options.method.name()));
+    if let Fitted::Plsi(fit) = &info.fitted {
+        describe_plsi(fit, console);
+    }
     warn_of_empty(info.empty_documents, console);
-    if !info.converged() {
+    if !info.fitted.converged() {
         console.warn("the solver did not converge; try another --seed, or a larger --tolerance");
     }
-    Ok(model)
+}
+
+fn describe_plsi(fit: &PlsiFit, console: &Console) {
+    if let Some(curve) = &fit.curve {
+        console.note("Topics  Held-out perplexity");
+        let highest = curve.points.iter().fold(0.0, |highest, point| point.1.max(highest));
+        for &(k, perplexity) in &curve.points {
+            let bar = "#".repeat((40.0 * perplexity / highest).round() as usize);
+            console.note(&format!(
+                "{k:6}  {perplexity:9.1}  {bar}{}",
+                if k == curve.best { "  chosen" } else { "" }
+            ));
+        }
+    }
+    let held_out = fit.held_out.map(|held_out| format!(", {:.1} held out", held_out.perplexity));
+    let tempered = (fit.mixing.beta < 1.0).then(|| format!(" at --temper {:.3}", fit.mixing.beta));
+    let (held_out, tempered) = (held_out.unwrap_or_default(), tempered.unwrap_or_default());
+    console.note(&format!("Perplexity{tempered}: {:.1} in training{held_out}.", fit.perplexity));
 }
 
 pub fn warn_of_empty(documents: usize, console: &Console) {
@@ -112,27 +143,27 @@ pub struct ModelSource {
 }
 
 impl ModelSource {
-    /// For a command that reads no other documents.
-    pub fn load(&self, common: &Common, console: &Console) -> Result<Model> {
+    /// For a command that reads no other documents. `method` is the one that suits it.
+    pub fn load(&self, method: MethodName, common: &Common, console: &Console) -> Result<Model> {
         if is_model(&self.path) {
             refuse(
                 &[("an option for reading documents", self.read != ReadArgs::default())],
                 "to a saved model",
             )?;
         }
-        self.load_beside_input(common, console)
+        self.load_beside_input(method, common, console)
     }
 
     /// For a command whose reading options also serve its other input.
-    pub fn load_beside_input(&self, common: &Common, console: &Console) -> Result<Model> {
+    pub fn load_beside_input(
+        &self,
+        method: MethodName,
+        common: &Common,
+        console: &Console,
+    ) -> Result<Model> {
         if !is_model(&self.path) {
-            return fit(
-                std::slice::from_ref(&self.path),
-                (&self.read, &self.args),
-                true,
-                common,
-                console,
-            );
+            let (inputs, read, args) = (std::slice::from_ref(&self.path), &self.read, &self.args);
+            return Fitting { inputs, read, args, method, keep_text: true }.run(common, console);
         }
         refuse(
             &[("an option for fitting", self.args != ModelArgs::default())],

@@ -9,6 +9,7 @@ mod commands;
 mod console;
 mod failure;
 mod input;
+mod method;
 mod output;
 
 use std::ffi::OsString;

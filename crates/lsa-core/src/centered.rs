@@ -63,7 +63,8 @@ impl<A: Operator> Operator for Centered<'_, A> {
     }
 }
 
-fn weighted_row_sum<T: Real>(x: MatRef<T>, weight: impl Fn(usize) -> f64 + Sync) -> Vec<f64> {
+/// `Σ weight(row)·x[row]`, in `f64` and on the rayon pool.
+pub fn weighted_row_sum<T: Real>(x: MatRef<T>, weight: impl Fn(usize) -> f64 + Sync) -> Vec<f64> {
     let part = |(chunk, rows): (usize, MatRef<T>)| {
         let mut sums = vec![0.0; x.ncols()];
         for (row, values) in rows.row_iter().enumerate() {

@@ -12,6 +12,18 @@ pub enum Error {
         /// What was found there.
         value: f64,
     },
+    /// A count is negative, NaN or infinite.
+    #[error(
+        "the count in row {row}, column {column} is {value}; counts must be finite and not negative"
+    )]
+    InvalidCount {
+        /// Counted from 0.
+        row: usize,
+        /// Counted from 0.
+        column: usize,
+        /// What was found there.
+        value: f64,
+    },
     /// The rows have another number of columns than was expected.
     #[error("the input has {got} terms, not {expected}; count it with the same vocabulary")]
     TermMismatch {

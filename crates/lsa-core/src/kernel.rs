@@ -150,3 +150,28 @@ impl<S: Real, T: Real> WithSimd for Product<'_, S, T> {
         }
     }
 }
+
+/// Appends to `out` the dot product of `x` with each of `rows`, which are as long as it.
+pub fn row_dots<'a, T: Real>(x: &[T], rows: impl Iterator<Item = &'a [T]>, out: &mut Vec<T>) {
+    struct Dots<'a, T, I>(&'a [T], I, &'a mut Vec<T>);
+
+    impl<'a, T: Real, I: Iterator<Item = &'a [T]>> WithSimd for Dots<'_, T, I> {
+        type Output = ();
+
+        #[inline(always)]
+        fn with_simd<V: Simd>(self, simd: V) {
+            let Self(x, rows, out) = self;
+            let (x, x_rest) = x.split_at(x.len() - x.len() % T::lanes::<V>());
+            let x_rest = T::load_partial(simd, x_rest);
+            for row in rows {
+                let (row, rest) = row.split_at(x.len());
+                let mut sum = T::vmul(simd, x_rest, T::load_partial(simd, rest));
+                for (&x, &y) in bytemuck::cast_slice(x).iter().zip(bytemuck::cast_slice(row)) {
+                    sum = T::vmul_add(simd, x, y, sum);
+                }
+                out.push(T::vsum(simd, sum));
+            }
+        }
+    }
+    Arch::new().dispatch(Dots(x, rows, out))
+}

@@ -21,6 +21,7 @@
 
 mod blocks;
 mod centered;
+mod check;
 mod dense;
 mod error;
 mod kernel;
@@ -37,16 +38,17 @@ mod transpose;
 pub use {faer, sprs};
 
 pub use blocks::{BlockOperator, RowBlocks, VisitBlock};
-pub use centered::Centered;
+pub use centered::{Centered, weighted_row_sum};
+pub use check::{check_counts, check_rows};
 pub use dense::DenseOperator;
 pub use error::Error;
-pub use kernel::multiply;
+pub use kernel::{multiply, row_dots};
 pub use memory::zeroed;
 pub use operator::{Magnitude, Operator, Transposed};
 pub use panel::Panel;
 pub use progress::{Progress, Silent};
 pub use real::Real;
-pub use reducer::{Reducer, check_rows};
+pub use reducer::Reducer;
 pub use rows::{SparseRows, build_rows};
 pub use sparse::SparseOperator;
 pub use transpose::transpose;

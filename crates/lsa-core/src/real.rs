@@ -22,6 +22,12 @@ pub trait Real: faer::traits::RealField + Pod + Default + Send + Sync {
     fn splat<S: Simd>(simd: S, value: Self) -> Self::Vector<S>;
     /// `a + b` in each lane.
     fn vadd<S: Simd>(simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
+    /// `a·b` in each lane.
+    fn vmul<S: Simd>(simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
+    /// `a/b` in each lane.
+    fn vdiv<S: Simd>(simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
+    /// The larger of `a` and `b` in each lane.
+    fn vmax<S: Simd>(simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
     /// `a·b + c` in each lane, fused where the processor can.
     fn vmul_add<S: Simd>(
         simd: S,
@@ -38,8 +44,8 @@ pub trait Real: faer::traits::RealField + Pod + Default + Send + Sync {
 }
 
 macro_rules! real {
-    ($t:ident, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $sum:ident,
-     $load:ident, $store:ident) => {
+    ($t:ident, $vector:ident, $splat:ident, $mul_add:ident, $sum:ident, $load:ident, $store:ident,
+     $($name:ident = $binary:ident),*) => {
         impl Real for $t {
             const EPSILON: f64 = $t::EPSILON as f64;
             type Vector<S: Simd> = S::$vector;
@@ -56,10 +62,10 @@ macro_rules! real {
             fn splat<S: Simd>(simd: S, value: Self) -> S::$vector {
                 simd.$splat(value)
             }
-            #[inline(always)]
-            fn vadd<S: Simd>(simd: S, a: S::$vector, b: S::$vector) -> S::$vector {
-                simd.$add(a, b)
-            }
+            $(#[inline(always)]
+            fn $name<S: Simd>(simd: S, a: S::$vector, b: S::$vector) -> S::$vector {
+                simd.$binary(a, b)
+            })*
             #[inline(always)]
             fn vmul_add<S: Simd>(
                 simd: S,
@@ -85,7 +91,11 @@ macro_rules! real {
     };
 }
 
-real! { f32, f32s, splat_f32s, add_f32s, mul_add_e_f32s, reduce_sum_f32s,
-partial_load_f32s, partial_store_f32s }
-real! { f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, reduce_sum_f64s,
-partial_load_f64s, partial_store_f64s }
+real! {
+    f32, f32s, splat_f32s, mul_add_e_f32s, reduce_sum_f32s, partial_load_f32s, partial_store_f32s,
+    vadd = add_f32s, vmul = mul_f32s, vdiv = div_f32s, vmax = max_f32s
+}
+real! {
+    f64, f64s, splat_f64s, mul_add_e_f64s, reduce_sum_f64s, partial_load_f64s, partial_store_f64s,
+    vadd = add_f64s, vmul = mul_f64s, vdiv = div_f64s, vmax = max_f64s
+}

@@ -14,6 +14,9 @@ pub enum ModelError {
     /// The decomposition failed.
     #[error(transparent)]
     Svd(#[from] lsa_svd::SvdError),
+    /// Fitting topics failed.
+    #[error(transparent)]
+    Plsi(#[from] lsa_plsi::PlsiError),
     /// A product failed, or the work was cancelled.
     #[error(transparent)]
     Matrix(#[from] lsa_core::Error),
@@ -41,6 +44,9 @@ pub enum ModelError {
     /// The question needs dimensions, and the model's method is `none`.
     #[error("this model has no latent dimensions; fit one with a method other than `none`")]
     NoSpace,
+    /// The model to start from does not suit the fit.
+    #[error("a warm start needs a PLSI model, and a PLSI fit with as many topics as it has")]
+    UnsuitableStart,
     /// The fit would not stay within the memory allowed.
     #[error(
         "this fit needs about {} MB, and {} MB are allowed; lower the dimensions or the number of terms",

@@ -1,16 +1,17 @@
 //! From a collection to a model: prune, weight, reduce, and lay out what is kept.
 
-use lsa_core::{Csr, CsrView, Progress, SparseOperator};
-use lsa_counts::{Counts, Frequency, Language, Strings};
+use lsa_core::{Csr, Panel, Progress};
+use lsa_counts::{Counts, Frequency, Language, NO_COLUMN, Strings};
 use lsa_store::Container;
-use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::Scheme;
 
-use crate::space::{Space, project};
+use crate::reduce::Context;
+use crate::space::{Space, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
-use crate::{Collection, Documents, FitOptions, Fitted, Info, Method, Model, ModelError, Result};
-use crate::{SvdFit, TermOptions, Vectors};
+use crate::{
+    Collection, Documents, FitOptions, Fitted, Info, Model, ModelError, Result, TermOptions,
+};
 
 /// A collection's document × term matrix.
 #[derive(Clone, Debug)]
@@ -41,6 +42,16 @@ impl Model {
         options: &FitOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        Self::fit_from(collection, options, None, progress)
+    }
+
+    /// [`fit`](Self::fit), with PLSI perhaps starting from the topics of an earlier model.
+    pub fn fit_from(
+        collection: Collection,
+        options: &FitOptions,
+        earlier: Option<&Self>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         options.validate()?;
         let Collection { analyzer, tally, ids, labels, excerpts } = collection;
         let (mut container, documents) = (Container::default(), ids.len());
@@ -60,19 +71,17 @@ impl Model {
         let weighted: Csr<f32> = weigher.transform(counts.view())?;
         let terms = counts.cols();
         drop(counts);
+        let kept = tally.lexicon.terms.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);
+        let start = earlier
+            .map(|earlier| earlier.topics_of(kept.map(|pair| pair.0).collect()))
+            .transpose()?;
         let weights = [weigher.term_weights, query_weights];
         Vocabulary::put(&mut container, tally.lexicon, column_of, &statistics.shown, weights);
 
-        let (fitted, empty_documents) = match &options.method {
-            Method::None => (Fitted::None, Vectors::Sparse(weighted).empty_rows()),
-            Method::Lsa(settings) | Method::Pca(settings) => {
-                let svd = settings.options(
-                    documents,
-                    matches!(options.method, Method::Pca(_)),
-                    options.seed,
-                );
-                fit_svd(&mut container, weighted.view(), &svd, options.memory, progress)?
-            }
+        let context = Context { seed: options.seed, memory: options.memory, start, progress };
+        let (fitted, empty_documents) = match context.reduce(&options.method, weighted.view())? {
+            None => (Fitted::None, empty_rows(weighted.view()).len()),
+            Some(reduced) => Space::put(&mut container, reduced),
         };
         let info = Info {
             options: options.clone(),
@@ -90,46 +99,17 @@ impl Model {
         info.put(&mut container);
         Self::from_container(container)
     }
-}
 
-fn fit_svd(
-    container: &mut Container,
-    matrix: CsrView<f32>,
-    options: &SvdOptions,
-    memory: Option<u64>,
-    progress: &dyn Progress,
-) -> Result<(Fitted, usize)> {
-    let k = match options.rank {
-        Rank::Exactly(k) | Rank::AtMost(k) | Rank::Padded(k) => {
-            k.min(matrix.rows()).min(matrix.cols())
+    /// The rows of `θ` for some terms, with zeros for those that this model lacks.
+    fn topics_of(&self, terms: Vec<&str>) -> Result<Panel<f32>> {
+        let Fitted::Plsi(_) = self.info.fitted else { return Err(ModelError::UnsuitableStart) };
+        let own = self.space()?.terms()?;
+        let mut topics = Panel::zeros(terms.len(), own.ncols());
+        for (row, term) in terms.into_iter().enumerate() {
+            if let Some(column) = self.vocabulary.find(term)? {
+                topics.view_mut().row_mut(row).copy_from(own.row(column));
+            }
         }
-        Rank::Energy(_) => 1,
-    };
-    let numbers =
-        SvdOptions::numbers_held(matrix.shape(), k).max((matrix.rows() + matrix.cols()) * k);
-    check_memory(memory, matrix, numbers)?;
-
-    let (svd, report) =
-        options.fit_with_progress::<f32>(&SparseOperator::new(matrix)?, progress)?;
-    let documents = project(&svd, matrix)?;
-    let fit = SvdFit {
-        singular_values: svd.singular_values().to_vec(),
-        projected_mean: svd.projected_mean().to_vec(),
-        power: svd.power(),
-        converged: report.converged,
-        residuals: report.residuals,
-        energy: report.energy,
-        double_precision: report.double_precision,
-    };
-    Ok((Fitted::Svd(fit), Space::put(container, svd.into_components(), documents)))
-}
-
-/// `numbers` are the solver's, in `f32`.
-fn check_memory(allowed: Option<u64>, matrix: CsrView<f32>, numbers: usize) -> Result<()> {
-    // The counts, the weighted matrix and its transpose; then ids and excerpts.
-    let needed = (24 * matrix.nnz() + 256 * matrix.rows() + 4 * numbers) as u64;
-    match allowed {
-        Some(allowed) if needed > allowed => Err(ModelError::OverBudget { needed, allowed }),
-        _ => Ok(()),
+        Ok(topics)
     }
 }

@@ -26,6 +26,7 @@ mod fit;
 mod metadata;
 mod model;
 mod options;
+mod reduce;
 mod search;
 mod space;
 mod sparse;
@@ -36,10 +37,12 @@ pub use collection::{Collection, Document, in_batches};
 pub use documents::Documents;
 pub use error::ModelError;
 pub use fit::WeightedCounts;
-pub use metadata::{Fitted, Info, SvdFit};
-pub use model::{Model, Vectors};
-pub use options::{Dimensions, FitOptions, Method, SvdSettings, TermOptions};
-pub use topics::{Pole, Topic};
+pub use metadata::{Fitted, Info, PlsiFit, SvdFit};
+pub use model::{Model, Transformed, Vectors};
+pub use options::{
+    Dimensions, FitOptions, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
+};
+pub use topics::{Pole, Topic, TopicOptions};
 
 pub use lsa_counts::{Analyzer, Frequency, Language, LanguageChoice, TextOptions, Tokenizer};
 pub use lsa_neighbors::Hit;

@@ -5,6 +5,7 @@
 //! The saved models in `tests/fixtures` fail if that is forgotten.
 
 use lsa_counts::{Analyzer, Frequency, Language};
+use lsa_plsi::{HeldOut, Mixing, TopicCurve};
 use lsa_store::Container;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,51 @@ pub enum Fitted {
     None,
     /// LSA or PCA.
     Svd(SvdFit),
+    /// PLSI.
+    Plsi(PlsiFit),
+}
+
+impl Fitted {
+    /// The number of dimensions, if anything was reduced.
+    pub fn dimensions(&self) -> Option<usize> {
+        match self {
+            Self::None => None,
+            Self::Svd(fit) => Some(fit.singular_values.len()),
+            Self::Plsi(fit) => Some(fit.mixing.shares.len()),
+        }
+    }
+
+    /// Whether the solver met its tolerance.
+    pub fn converged(&self) -> bool {
+        match self {
+            Self::None => true,
+            Self::Svd(fit) => fit.converged,
+            Self::Plsi(fit) => fit.converged,
+        }
+    }
+
+    fn is_consistent(&self) -> bool {
+        match self {
+            Self::None => true,
+            Self::Svd(fit) => [&fit.projected_mean, &fit.energy]
+                .iter()
+                .all(|by_dimension| Some(by_dimension.len()) == self.dimensions()),
+            Self::Plsi(fit) => fit.mixing.is_consistent(),
+        }
+    }
+}
+
+/// What PLSI found; [`lsa_plsi::PlsiReport`] explains the fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct PlsiFit {
+    pub mixing: Mixing,
+    pub converged: bool,
+    pub log_likelihood: Vec<f64>,
+    pub perplexity: f64,
+    pub held_out: Option<HeldOut>,
+    /// If the number of topics was chosen on held-out documents.
+    pub curve: Option<TopicCurve>,
 }
 
 /// What LSA or PCA found; [`lsa_svd::Svd`] and [`lsa_svd::SvdReport`] explain the fields.
@@ -69,18 +115,7 @@ const SECTION: &str = "metadata";
 impl Info {
     /// The length of a document's vector: the number of terms, if nothing was reduced.
     pub fn dimensions(&self) -> usize {
-        match &self.fitted {
-            Fitted::None => self.terms,
-            Fitted::Svd(fit) => fit.singular_values.len(),
-        }
-    }
-
-    /// Whether the solver met its tolerance.
-    pub fn converged(&self) -> bool {
-        match &self.fitted {
-            Fitted::None => true,
-            Fitted::Svd(fit) => fit.converged,
-        }
+        self.fitted.dimensions().unwrap_or(self.terms)
     }
 
     /// Whether this release may stem a word otherwise than the one that fitted the model.
@@ -94,14 +129,7 @@ impl Info {
 
     pub(crate) fn open(container: &Container) -> Result<Self> {
         let Stored::V1(info) = container.value(SECTION)?;
-        let lengths = match &info.fitted {
-            Fitted::None => vec![],
-            Fitted::Svd(fit) => vec![fit.projected_mean.len(), fit.energy.len()],
-        };
-        require(
-            info.dimensions() > 0 && lengths.iter().all(|&len| len == info.dimensions()),
-            SECTION,
-        )?;
+        require(info.dimensions() > 0 && info.fitted.is_consistent(), SECTION)?;
         Ok(info)
     }
 }

@@ -8,7 +8,7 @@ use lsa_store::Container;
 use lsa_weight::Weigher;
 
 use crate::collection::widen;
-use crate::space::{Space, drop_unused_columns};
+use crate::space::{Space, drop_unused_columns, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{Documents, Fitted, Info, ModelError, Result};
@@ -36,17 +36,14 @@ pub enum Vectors {
     Sparse(Csr<f32>),
 }
 
-impl Vectors {
-    /// How many are all zeros.
-    pub fn empty_rows(&self) -> usize {
-        let is_empty = |values: &[f32]| values.iter().all(|&value| value == 0.0);
-        match self {
-            Self::Dense(vectors) => {
-                (0..vectors.rows()).filter(|&row| is_empty(vectors.row(row))).count()
-            }
-            Self::Sparse(rows) => rows.outer_iterator().filter(|row| is_empty(row.data())).count(),
-        }
-    }
+/// What [`Model::transform`] gives.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transformed {
+    /// A row for each text.
+    pub vectors: Vectors,
+    /// The rows of texts without a word that the model uses. Their vectors are zero, or for PLSI
+    /// the topics' shares.
+    pub empty: Vec<usize>,
 }
 
 /// Which half of a weighting applies.
@@ -111,8 +108,8 @@ impl Model {
         self.space()?.documents()
     }
 
-    /// The vector of each text. It is zero for a text without a known word.
-    pub fn transform(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Vectors> {
+    /// The vector of each text.
+    pub fn transform(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Transformed> {
         self.vectors(texts, Role::Document)
     }
 
@@ -120,12 +117,22 @@ impl Model {
         self.space.as_ref().ok_or(ModelError::NoSpace)
     }
 
-    pub(crate) fn vectors(&self, texts: &[impl AsRef<str> + Sync], role: Role) -> Result<Vectors> {
+    pub(crate) fn vectors(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+        role: Role,
+    ) -> Result<Transformed> {
         let counts = self.vocabulary.project(&widen(self.info.analyzer.read(texts)?.tally()))?;
         let weighted = self.weigh(counts, role)?;
         Ok(match &self.space {
-            Some(space) => Vectors::Dense(space.fold_in(&self.info.fitted, weighted)?),
-            None => Vectors::Sparse(weighted),
+            Some(space) => {
+                let (vectors, empty) = space.fold_in(weighted)?;
+                Transformed { vectors: Vectors::Dense(vectors), empty }
+            }
+            None => Transformed {
+                empty: empty_rows(weighted.view()),
+                vectors: Vectors::Sparse(weighted),
+            },
         })
     }
 

@@ -1,8 +1,9 @@
 //! What to fit, and the defaults that follow from a collection's size.
 
 use lsa_counts::{Frequency, Pruning};
+use lsa_plsi::{PlsiOptions, Temperature};
 use lsa_svd::{Rank, SvdOptions};
-use lsa_weight::Weighting;
+use lsa_weight::{Scheme, Weighting};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -14,7 +15,7 @@ pub struct FitOptions {
     pub method: Method,
     /// Which terms the reducer sees. The model keeps the counts of all.
     pub terms: TermOptions,
-    /// By default TF-IDF.
+    /// By default TF-IDF, and the raw counts for PLSI.
     pub weighting: Option<Weighting>,
     /// Seeds the solver.
     pub seed: u64,
@@ -27,15 +28,22 @@ impl FitOptions {
     pub fn validate(&self) -> Result<()> {
         self.weighting().documents.validate()?;
         self.weighting().queries.validate()?;
-        if let Method::Lsa(settings) | Method::Pca(settings) = &self.method {
-            settings.options(1, false, self.seed).validate()?;
+        match &self.method {
+            Method::None => {}
+            Method::Lsa(settings) | Method::Pca(settings) => {
+                settings.options(1, false, self.seed).validate()?
+            }
+            Method::Plsi(settings) => settings.options.validate()?,
         }
         Ok(())
     }
 
     /// The weighting chosen, or the method's default.
     pub fn weighting(&self) -> Weighting {
-        self.weighting.unwrap_or_default()
+        self.weighting.unwrap_or(match self.method {
+            Method::Plsi(_) => Scheme::RAW.into(),
+            _ => Weighting::default(),
+        })
     }
 }
 
@@ -48,6 +56,8 @@ pub enum Method {
     Lsa(SvdSettings),
     /// Truncated SVD after centring.
     Pca(SvdSettings),
+    /// Topics as distributions of words.
+    Plsi(PlsiSettings),
 }
 
 impl Default for Method {
@@ -57,12 +67,13 @@ impl Default for Method {
 }
 
 impl Method {
-    /// `none`, `lsa` or `pca`.
+    /// As the command spells it.
     pub fn name(&self) -> &'static str {
         match self {
             Self::None => "none",
             Self::Lsa(_) => "lsa",
             Self::Pca(_) => "pca",
+            Self::Plsi(_) => "plsi",
         }
     }
 }
@@ -112,6 +123,41 @@ impl SvdSettings {
             seed,
             ..SvdOptions::new(rank)
         }
+    }
+}
+
+/// How many topics to fit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum TopicCount {
+    /// For `N` documents 12; but at most `N/8`, and `√N/6` up to 100 if that is more.
+    #[default]
+    BySize,
+    /// This many, or an ensemble with a member of each size.
+    Exactly(Vec<usize>),
+    /// The number that does best on held-out documents.
+    HeldOut,
+}
+
+/// The options of PLSI.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlsiSettings {
+    /// How many topics to fit.
+    pub topics: TopicCount,
+    /// The rest. Their `topics` is the most that [`TopicCount::HeldOut`] tries, and the seed is
+    /// that of the [`FitOptions`].
+    pub options: PlsiOptions,
+}
+
+/// For topics that people can read: tempered, and with a background theme.
+impl Default for PlsiSettings {
+    fn default() -> Self {
+        let options = PlsiOptions {
+            background: 0.6,
+            temperature: Temperature::Fixed(0.75),
+            tolerance: 5e-5,
+            ..PlsiOptions::new(256)
+        };
+        Self { topics: TopicCount::BySize, options }
     }
 }
 

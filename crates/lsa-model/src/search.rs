@@ -5,7 +5,7 @@ use lsa_neighbors::{Hit, NO_SCORE, SparseIndex, top};
 use rayon::prelude::*;
 
 use crate::model::Role;
-use crate::{Model, Result, Vectors};
+use crate::{Model, Result, Transformed, Vectors};
 
 /// Queries whose scores are held at once.
 const BATCH: usize = 64;
@@ -13,15 +13,16 @@ const BATCH: usize = 64;
 impl Model {
     /// The `n` best documents for each query. A query without a known word gets none.
     pub fn search(&self, queries: &[impl AsRef<str> + Sync], n: usize) -> Result<Vec<Vec<Hit>>> {
-        let vectors = self.vectors(queries, Role::Query)?;
+        let Transformed { vectors, empty } = self.vectors(queries, Role::Query)?;
         let batches =
             (0..queries.len()).step_by(BATCH).map(|first| first..queries.len().min(first + BATCH));
         let best = |cosines: Panel<f32>| -> Vec<_> {
             (0..cosines.rows()).into_par_iter().map(|query| top(cosines.row(query), n)).collect()
         };
-        Ok(match &vectors {
+        Ok(match vectors {
             Vectors::Dense(vectors) => {
-                let index = self.space()?.index()?;
+                let space = self.space()?;
+                let (index, vectors) = (space.index()?, space.for_cosines(vectors, &empty));
                 batches
                     .flat_map(|batch| best(index.cosines(vectors.view().get(batch, ..))))
                     .collect()
@@ -37,7 +38,7 @@ impl Model {
     pub fn similar(&self, id: &str, n: usize) -> Result<Vec<Hit>> {
         let row = self.documents.row(id)?;
         let mut cosines = match &self.space {
-            Some(space) => space.index()?.cosines(space.documents()?.subrows(row, 1)),
+            Some(space) => space.index()?.cosines(space.points()?.subrows(row, 1)),
             None => {
                 let rows = self.weighted_documents()?;
                 SparseIndex::new(rows.view()).cosines(rows.slice_outer(row..row + 1))

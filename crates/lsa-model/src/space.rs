@@ -1,9 +1,12 @@
 //! The latent space: a vector for each term and each document.
 
-use lsa_core::faer::MatRef;
+use std::sync::OnceLock;
+
+use lsa_core::faer::{ColRef, MatRef};
 use lsa_core::{Csr, CsrView, Panel, Reducer};
 use lsa_counts::NO_COLUMN;
 use lsa_neighbors::{DenseIndex, inverse_lengths};
+use lsa_plsi::Plsi;
 use lsa_store::{Array, Container};
 use lsa_svd::Svd;
 use rayon::prelude::*;
@@ -14,23 +17,43 @@ use crate::{Fitted, Info, ModelError, Result};
 /// A row of which less than this share lies in the space has only the solver's error there.
 const OUTSIDE: f64 = 1e-4;
 
+/// What a method leaves to be stored.
+pub(crate) struct Reduced {
+    pub fitted: Fitted,
+    pub terms: Panel<f32>,
+    pub documents: Panel<f32>,
+    /// Rows that must match nothing.
+    pub empty: Vec<usize>,
+    /// PLSI's word frequencies.
+    pub background: Vec<f64>,
+}
+
 pub(crate) struct Space {
+    fitted: Fitted,
     dimensions: usize,
     terms: Array<f32>,
     documents: Array<f32>,
-    /// One over the length of each document's vector; 0 for an empty one.
+    /// One over the length of each document's point; 0 for an empty one.
     scales: Array<f32>,
+    pub background: Array<f64>,
+    /// The square roots of PLSI's mixes.
+    roots: OnceLock<Panel<f32>>,
 }
 
 impl Space {
-    /// Also says how many documents have no vector.
-    pub fn put(container: &mut Container, terms: Panel<f32>, documents: Panel<f32>) -> usize {
-        let scales = inverse_lengths(documents.view());
-        let empty = scales.iter().filter(|&&scale| scale == 0.0).count();
+    /// Also says how many documents are empty.
+    pub fn put(container: &mut Container, reduced: Reduced) -> (Fitted, usize) {
+        let Reduced { fitted, terms, documents, empty, background } = reduced;
+        let mut scales = match fitted {
+            Fitted::Plsi(_) => vec![1.0; documents.rows()],
+            _ => inverse_lengths(documents.view()),
+        };
+        empty.iter().for_each(|&row| scales[row] = 0.0);
         container.put_array("vectors.terms", terms);
         container.put_array("vectors.documents", documents);
         container.put_array("vectors.scales", scales);
-        empty
+        container.put_array("vectors.background", background);
+        (fitted, empty.len())
     }
 
     pub fn open(container: &Container, info: &Info) -> Result<Self> {
@@ -40,10 +63,13 @@ impl Space {
             require(Some(array.len()) == rows.checked_mul(cols), name).map(|()| array)
         };
         Ok(Self {
+            fitted: info.fitted.clone(),
             dimensions,
             terms: array("vectors.terms", info.terms, dimensions)?,
             documents: array("vectors.documents", info.documents, dimensions)?,
             scales: array("vectors.scales", info.documents, 1)?,
+            background: container.array("vectors.background")?,
+            roots: OnceLock::new(),
         })
     }
 
@@ -59,20 +85,44 @@ impl Space {
         Ok(self.matrix(self.documents.all()?))
     }
 
-    pub fn index(&self) -> Result<DenseIndex<'_>> {
-        Ok(DenseIndex::new(self.documents()?, self.scales.all()?))
+    /// Turns vectors into points whose cosine is their similarity, and `empty` ones into zeros.
+    /// For PLSI's distributions that takes square roots, which gives Hellinger's measure.
+    pub fn for_cosines(&self, mut vectors: Panel<f32>, empty: &[usize]) -> Panel<f32> {
+        if let Fitted::Plsi(_) = self.fitted {
+            vectors
+                .par_rows_mut()
+                .for_each(|mix| mix.iter_mut().for_each(|share| *share = share.sqrt()));
+        }
+        empty.iter().for_each(|&row| vectors.row_mut(row).fill(0.0));
+        vectors
     }
 
-    /// Folds weighted rows in. Only the vectors of the terms that they use are read.
-    pub fn fold_in(&self, fitted: &Fitted, rows: Csr<f32>) -> Result<Panel<f32>> {
+    /// The documents' vectors, [`for_cosines`](Self::for_cosines).
+    pub fn points(&self) -> Result<MatRef<'_, f32>> {
+        let Fitted::Plsi(_) = self.fitted else { return self.documents() };
+        if self.roots.get().is_none() {
+            let empty: Vec<_> =
+                self.scales.all()?.par_iter().positions(|&scale| scale == 0.0).collect();
+            // Not inside `get_or_init`: a waiting pool thread could take up another call of this.
+            self.roots.set(self.for_cosines(Panel::copy_of(self.documents()?), &empty)).ok();
+        }
+        Ok(self.roots.wait().view())
+    }
+
+    pub fn index(&self) -> Result<DenseIndex<'_>> {
+        Ok(DenseIndex::new(self.points()?, self.scales.all()?))
+    }
+
+    /// The vectors of weighted rows, and which are empty. Only the terms that they use are read.
+    pub fn fold_in(&self, rows: Csr<f32>) -> Result<(Panel<f32>, Vec<usize>)> {
         let (rows, used) = drop_unused_columns(rows);
         let mut terms = Panel::zeros(used.len(), self.dimensions);
-        terms.par_rows_mut().zip(used).try_for_each(|(out, term)| {
+        terms.par_rows_mut().zip(&used).try_for_each(|(out, term)| {
             self.terms
                 .get(term * out.len()..(term + 1) * out.len())
                 .map(|vector| out.copy_from_slice(vector))
         })?;
-        match fitted {
+        match &self.fitted {
             Fitted::None => Err(ModelError::NoSpace),
             Fitted::Svd(fit) => {
                 let svd = Svd::from_parts(
@@ -81,24 +131,41 @@ impl Space {
                     fit.projected_mean.clone(),
                     fit.power,
                 );
-                project(&svd, rows.view())
+                project(&svd, &svd.scales(), rows.view())
+            }
+            Fitted::Plsi(fit) => {
+                let background =
+                    used.iter().map(|&term| self.background.at(term)).collect::<Result<_, _>>()?;
+                let plsi = Plsi::from_parts(terms, background, fit.mixing.clone());
+                Ok((plsi.transform(rows.view())?, empty_rows(rows.view())))
             }
         }
     }
 }
 
-/// The vectors of `rows`, with zeros for those that are empty or lie outside the space.
-pub(crate) fn project(svd: &Svd<f32>, rows: CsrView<f32>) -> Result<Panel<f32>> {
-    let mut vectors = svd.transform(rows)?;
-    let smallest_scale = svd.scales().into_iter().fold(f64::INFINITY, f64::min);
-    let length = |values: &[f32]| f64::from(lsa_core::faer::ColRef::from_slice(values).norm_l2());
-    vectors.par_rows_mut().enumerate().for_each(|(row, vector)| {
+/// The vectors of `rows` under a linear map, and those that are empty or lie outside its space,
+/// which get zeros. `scales` are the lengths of the map's columns.
+pub(crate) fn project(
+    map: &impl Reducer<f32>,
+    scales: &[f64],
+    rows: CsrView<f32>,
+) -> Result<(Panel<f32>, Vec<usize>)> {
+    let mut vectors = map.transform(rows)?;
+    let least = OUTSIDE * scales.iter().fold(f64::INFINITY, |least, &scale| least.min(scale));
+    let length = |values: &[f32]| f64::from(ColRef::from_slice(values).norm_l2());
+    let clear = |(row, vector): (usize, &mut [f32])| {
         let weight = length(&rows.data()[rows.indptr().outer_inds_sz(row)]);
-        if weight == 0.0 || length(vector) <= OUTSIDE * smallest_scale * weight {
-            vector.fill(0.0);
-        }
-    });
-    Ok(vectors)
+        (weight == 0.0 || length(vector) <= least * weight).then(|| vector.fill(0.0)).map(|()| row)
+    };
+    let empty = vectors.par_rows_mut().enumerate().filter_map(clear).collect();
+    Ok((vectors, empty))
+}
+
+pub(crate) fn empty_rows(rows: CsrView<f32>) -> Vec<usize> {
+    let rows = rows.outer_iterator().enumerate();
+    rows.filter(|(_, row)| row.data().iter().all(|&value| value == 0.0))
+        .map(|(row, _)| row)
+        .collect()
 }
 
 /// The matrix without its empty columns, and the old number of each that is left.

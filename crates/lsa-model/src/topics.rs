@@ -1,23 +1,50 @@
 //! What each dimension stands for.
 
+use lsa_core::Panel;
 use lsa_core::faer::MatRef;
+use lsa_eval::{Coherence, coherence};
 use lsa_neighbors::{Hit, TopN};
 use rayon::prelude::*;
 
-use crate::{Fitted, Model, Result};
+use crate::{Fitted, Model, ModelError, Result};
 
+/// Words by which a topic's coherence is judged.
+const COHERENCE_WORDS: usize = 10;
 /// A pole is hidden if its best weight is below this share of the other's.
 const FAINT_POLE: f32 = 0.1;
+
+/// What to show of each dimension.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TopicOptions {
+    /// Terms at each pole.
+    pub terms: usize,
+    /// Documents at each pole.
+    pub documents: usize,
+    /// Sievert and Shirley's `λ` for PLSI, whose words rank by `P(w|topic) / P(w)^(1−λ)`: 1 ranks
+    /// by probability, and less favours the words that set a topic apart.
+    ///
+    /// Without it the words are the most salient, by `P(w|topic)·ln²(P(w|topic)/P(w))` times the
+    /// word's documents per occurrence, and are listed by probability.
+    pub relevance: Option<f64>,
+}
+
+impl Default for TopicOptions {
+    fn default() -> Self {
+        Self { terms: 10, documents: 2, relevance: None }
+    }
+}
 
 /// One dimension of a model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Topic {
-    /// Its share of the energy.
+    /// Its share of the energy, or for PLSI of the tokens.
     pub share: f64,
     /// The end with the largest weight.
     pub positive: Pole,
     /// The other end; empty if it has no real weight.
     pub negative: Pole,
+    /// For PLSI: of its ten leading words, in the model's documents.
+    pub coherence: Option<Coherence>,
 }
 
 /// One end of a dimension. Scores keep their sign, and the strongest come first.
@@ -30,15 +57,18 @@ pub struct Pole {
 }
 
 impl Model {
-    /// Each dimension, with up to this many terms and documents at each pole.
-    pub fn topics(&self, terms: usize, documents: usize) -> Result<Vec<Topic>> {
-        let space = self.space()?;
-        let shares = match &self.info.fitted {
-            Fitted::None => &[][..],
-            Fitted::Svd(fit) => &fit.energy,
-        };
-        let (terms, documents) =
-            (extremes(space.terms()?, terms), extremes(space.documents()?, documents));
+    /// Each dimension, with its leading terms and typical documents.
+    pub fn topics(&self, options: &TopicOptions) -> Result<Vec<Topic>> {
+        match &self.info.fitted {
+            Fitted::None => Err(ModelError::NoSpace),
+            Fitted::Svd(fit) => self.signed_topics(options, &fit.energy),
+            Fitted::Plsi(fit) => self.distributions(options, &fit.mixing.shares),
+        }
+    }
+
+    fn signed_topics(&self, options: &TopicOptions, shares: &[f64]) -> Result<Vec<Topic>> {
+        let terms = extremes(self.space()?.terms()?, options.terms);
+        let documents = extremes(self.space()?.documents()?, options.documents);
         let topic = |((terms, documents), &share): ((Poles, Poles), &f64)| {
             let strength = |hits: &[Hit]| hits.first().map_or(0.0, |hit| hit.score.abs());
             let is_faint = strength(&terms[1]) < FAINT_POLE * strength(&terms[0]);
@@ -49,10 +79,75 @@ impl Model {
             } else {
                 Pole { terms: low_terms, documents: low_documents }
             };
-            Topic { share, positive, negative }
+            Topic { share, positive, negative, coherence: None }
         };
         Ok(terms.into_iter().zip(documents).zip(shares).map(topic).collect())
     }
+
+    fn distributions(&self, options: &TopicOptions, shares: &[f64]) -> Result<Vec<Topic>> {
+        let (space, counts) = (self.space()?, self.weighted_documents()?);
+        let frequencies = space.background.get(0..self.info.terms)?;
+        let (mut holders, tokens) =
+            (vec![0.0; counts.cols()], counts.data().iter().copied().map(f64::from).sum::<f64>());
+        counts.indices().iter().for_each(|&term| holders[term as usize] += 1.0);
+        let rank =
+            |term: usize, probabilities: &mut [f32]| match (frequencies[term], options.relevance) {
+                (0.0, _) => probabilities.fill(0.0),
+                (frequency, Some(lambda)) => scale(probabilities, frequency.powf(lambda - 1.0)),
+                (frequency, None) => {
+                    let spread = (holders[term] / (frequency * tokens)) as f32;
+                    // The small constant ranks by probability where no word stands out, as with one topic.
+                    let surprise =
+                        |lift: f32| if lift > 1.0 { lift.ln().powi(2) + 1e-3 } else { 1e-3 };
+                    probabilities
+                        .iter_mut()
+                        .for_each(|p| *p *= spread * surprise(*p / frequency as f32));
+                }
+            };
+        let mut terms = leading(space.terms()?, options.terms.max(COHERENCE_WORDS), rank);
+        let columns =
+            |hits: &Vec<Hit>| hits.iter().take(COHERENCE_WORDS).map(|hit| hit.row).collect();
+        let coherences = coherence(counts.view(), &terms.iter().map(columns).collect::<Vec<_>>());
+        for hits in &mut terms {
+            hits.truncate(options.terms);
+            if options.relevance.is_none() {
+                hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+            }
+        }
+
+        // A very short document is easily all of one topic, and says little about it.
+        let lengths: Vec<f64> =
+            counts.outer_iterator().map(|row| row.data().iter().sum::<f32>().into()).collect();
+        let short = lengths.iter().sum::<f64>() / lengths.len() as f64 / 4.0;
+        let documents = leading(space.documents()?, options.documents, |row, mix| {
+            scale(mix, lengths[row] / (lengths[row] + short))
+        });
+        let topic = |(((terms, documents), &share), coherence)| Topic {
+            share,
+            positive: Pole { terms, documents },
+            negative: Pole::default(),
+            coherence: Some(coherence),
+        };
+        Ok(terms.into_iter().zip(documents).zip(shares).zip(coherences).map(topic).collect())
+    }
+}
+
+fn scale(values: &mut [f32], factor: f64) {
+    values.iter_mut().for_each(|value| *value *= factor as f32);
+}
+
+/// For each column, the `n` rows that lead once `rank` has changed each; with their own entries.
+fn leading(
+    vectors: MatRef<f32>,
+    n: usize,
+    rank: impl Fn(usize, &mut [f32]) + Sync,
+) -> Vec<Vec<Hit>> {
+    let mut weighted = Panel::<f32>::copy_of(vectors);
+    weighted.par_rows_mut().enumerate().for_each(|(row, values)| rank(row, values));
+    let unweighted = |(column, [hits, _]): (usize, Poles)| {
+        hits.iter().map(|hit| Hit { row: hit.row, score: vectors[(hit.row, column)] }).collect()
+    };
+    extremes(weighted.view(), n).into_iter().enumerate().map(unweighted).collect()
 }
 
 type Poles = [Vec<Hit>; 2];

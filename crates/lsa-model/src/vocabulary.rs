@@ -70,13 +70,15 @@ impl Vocabulary {
         Ok(column)
     }
 
+    /// The column of a term, if it has one.
+    pub fn find(&self, term: &str) -> Result<Option<usize>> {
+        let column = self.terms.find_sorted(term)?.map(|at| self.column(at)).transpose()?;
+        Ok(column.filter(|&column| column != NO_COLUMN).map(|column| column as usize))
+    }
+
     /// Counts of new text, in the model's columns. Unknown and pruned words are dropped.
     pub fn project(&self, Tally { matrix, lexicon }: &Tally<f64>) -> Result<Csr<f64>> {
-        let column = |term| {
-            self.terms
-                .find_sorted(&lexicon.terms[term])?
-                .map_or(Ok(NO_COLUMN), |at| self.column(at))
-        };
+        let column = |term| Ok(self.find(&lexicon.terms[term])?.map_or(NO_COLUMN, |at| at as u32));
         let terms = (0..lexicon.terms.len()).into_par_iter().with_min_len(1024);
         let by_term = terms.map(column).collect::<Result<Vec<_>>>()?;
         let by_spelling: Vec<_> =

@@ -26,7 +26,7 @@ mod scheme;
 mod statistics;
 mod weigher;
 
-pub use error::{WeightError, check_counts};
+pub use error::WeightError;
 pub use presets::Weighting;
 pub use scheme::{Global, Local, Norm, Scheme};
 pub use statistics::Statistics;

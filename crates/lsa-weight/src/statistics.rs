@@ -1,7 +1,7 @@
-use lsa_core::CsrView;
+use lsa_core::{CsrView, check_counts};
 use serde::{Deserialize, Serialize};
 
-use crate::{WeightError, check_counts};
+use crate::WeightError;
 
 /// What a scheme needs to know of a collection: measured, or supplied from elsewhere.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,11 +23,11 @@ impl Statistics {
     }
 
     /// Measures `counts`. The entropies take a logarithm of each, so they are optional.
-    pub fn measure<C: Copy + Into<f64>>(
+    pub fn measure<C: Copy + Into<f64> + Sync>(
         counts: CsrView<C>,
         entropy: bool,
     ) -> Result<Self, WeightError> {
-        check_counts(counts)?;
+        check_counts(counts, C::into)?;
         let columns = counts.indices().iter().map(|&column| column as usize);
         let entries = columns.zip(counts.data().iter().map(|&count| count.into()));
         let entries = entries.filter(|entry: &(usize, f64)| entry.1 > 0.0);

@@ -1,10 +1,10 @@
 //! Fitting a scheme, and applying it.
 
-use lsa_core::{Csr, CsrView, Real, zeroed};
+use lsa_core::{Csr, CsrView, Real, check_counts, zeroed};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Global, Local, Norm, Scheme, Statistics, WeightError, check_counts};
+use crate::{Global, Local, Norm, Scheme, Statistics, WeightError};
 
 /// Rows of one task.
 const CHUNK: usize = 256;
@@ -26,7 +26,10 @@ pub struct Weigher {
 
 impl Scheme {
     /// Fits the global weights to `counts`.
-    pub fn fit<C: Copy + Into<f64>>(&self, counts: CsrView<C>) -> Result<Weigher, WeightError> {
+    pub fn fit<C: Copy + Into<f64> + Sync>(
+        &self,
+        counts: CsrView<C>,
+    ) -> Result<Weigher, WeightError> {
         self.fit_statistics(&Statistics::measure(counts, self.global == Global::Entropy)?)
     }
 
@@ -64,7 +67,7 @@ impl Weigher {
         C: Copy + Into<f64> + Sync,
         T: Real,
     {
-        check_counts(counts)?;
+        check_counts(counts, C::into)?;
         let (got, expected) = (counts.cols(), self.term_weights.len());
         if got != expected {
             return Err(lsa_core::Error::TermMismatch { got, expected }.into());

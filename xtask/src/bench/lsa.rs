@@ -39,11 +39,7 @@ pub fn weight(case: &Case) -> Result<()> {
     table.row("lsa-weight", &best(&mut tools.worker(args!["weight", counts, weights])?)?, "");
     if tools.with_peers {
         let run = best(&mut tools.peer("lsa", args!["weight", counts, weights])?)?;
-        table.row(
-            "TfidfTransformer",
-            &run,
-            &format!("{:.0e}", run.report["difference"].as_f64().unwrap_or(f64::NAN)),
-        );
+        table.row("TfidfTransformer", &run, &format!("{:.0e}", run.number("difference")));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ macro_rules! args {
 
 mod case;
 mod lsa;
+mod plsi;
 mod table;
 
 use std::path::PathBuf;
@@ -23,6 +24,10 @@ enum Stage {
     Svd,
     /// From the text file to a saved model
     Fit,
+    /// The race to the peers' training perplexity
+    Plsi,
+    /// The coherence of PLSI's topics
+    Topics,
 }
 
 /// Run the product and its peers side by side, and print time, peak memory, accuracy and ratio
@@ -67,6 +72,12 @@ impl Bench {
             };
             for case in &cases {
                 match stage {
+                    Stage::Plsi => {
+                        ks(&[32, 128]).into_iter().try_for_each(|k| plsi::race(case, k))?
+                    }
+                    Stage::Topics => {
+                        ks(&[32, 128]).into_iter().try_for_each(|k| plsi::coherence(case, k))?
+                    }
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,
                     Stage::Svd => {

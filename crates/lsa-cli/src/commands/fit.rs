@@ -6,7 +6,9 @@ use lsa_core::Progress;
 
 use crate::args::{Common, ModelArgs, ReadArgs};
 use crate::console::Console;
-use crate::{input, output};
+use crate::input::Fitting;
+use crate::method::MethodName;
+use crate::output;
 
 /// Fit a model to documents, and save it
 #[derive(Args)]
@@ -33,8 +35,10 @@ impl Fit {
         if !self.output.exists() || self.output.is_file() || self.output.is_dir() {
             drop(output::create(&self.output, &self.inputs)?);
         }
+        let (inputs, read, args) = (&self.inputs, &self.read, &self.model);
         let model =
-            input::fit(&self.inputs, (&self.read, &self.model), !self.no_text, common, console)?;
+            Fitting { inputs, read, args, method: MethodName::Lsa, keep_text: !self.no_text }
+                .run(common, console)?;
         console.update("saving", 0, None)?;
         model.save(&self.output).with_context(|| output::cannot_write(&self.output))?;
 

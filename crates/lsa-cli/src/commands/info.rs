@@ -6,6 +6,7 @@ use lsa_model::{Fitted, Model};
 use crate::args::Common;
 use crate::console::Console;
 use crate::input::{ModelSource, describe_frequency};
+use crate::method::MethodName;
 use crate::output::{Format, FormatArg};
 
 /// Numbers of a long list that a table shows at each end.
@@ -26,7 +27,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let model = self.model.load(common, console)?;
+        let model = self.model.load(MethodName::Lsa, common, console)?;
         self.model.ask(model.verify())?;
         if self.stop_list {
             let rows: Vec<_> = model
@@ -68,7 +69,7 @@ fn fields(model: &Model) -> Vec<(&'static str, Cell<'static>)> {
         ("documents", info.documents.into()),
         ("terms", info.terms.into()),
         ("k", info.dimensions().into()),
-        ("converged", info.converged().into()),
+        ("converged", info.fitted.converged().into()),
         ("empty_documents", info.empty_documents.into()),
         ("terms_before_pruning", info.all_terms.into()),
         ("tokens", (info.tokens.round() as u64).into()),
@@ -86,6 +87,27 @@ fn fields(model: &Model) -> Vec<(&'static str, Cell<'static>)> {
     ];
     match &info.fitted {
         Fitted::None => {}
+        Fitted::Plsi(fit) => fields.extend([
+            ("members", fit.mixing.members.iter().copied().collect()),
+            ("temperature", fit.mixing.beta.into()),
+            ("background", fit.mixing.background.into()),
+            ("perplexity", fit.perplexity.into()),
+            ("held_out_perplexity", fit.held_out.map(|held_out| held_out.perplexity).into()),
+            (
+                "held_out_unseen_tokens",
+                fit.held_out.map(|held_out| held_out.unseen_tokens.round() as u64).into(),
+            ),
+            (
+                "k_tried",
+                fit.curve.iter().flat_map(|curve| &curve.points).map(|point| point.0).collect(),
+            ),
+            (
+                "k_perplexity",
+                fit.curve.iter().flat_map(|curve| &curve.points).map(|point| point.1).collect(),
+            ),
+            ("iterations", fit.log_likelihood.len().into()),
+            ("log_likelihood", fit.log_likelihood.iter().copied().collect()),
+        ]),
         Fitted::Svd(fit) => fields.extend([
             ("sigma_power", fit.power.into()),
             ("solver_precision", if fit.double_precision { "f64" } else { "f32" }.into()),

@@ -6,6 +6,7 @@ use lsa_model::{Hit, Model, ModelError};
 use crate::args::{Common, positive};
 use crate::console::Console;
 use crate::input::ModelSource;
+use crate::method::MethodName;
 use crate::output::{Format, FormatArg};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -32,7 +33,8 @@ pub struct Search {
 
 impl Search {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let (model, query) = (self.model.load(common, console)?, self.query.join(" "));
+        let (model, query) =
+            (self.model.load(MethodName::Lsa, common, console)?, self.query.join(" "));
         let hits = self.model.ask(model.search(&[&query], self.ranking.top))?.remove(0);
         if hits.is_empty() {
             console.warn("no results: the model uses none of the query's words");
@@ -58,7 +60,7 @@ pub struct Similar {
 
 impl Similar {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let model = self.model.load(common, console)?;
+        let model = self.model.load(MethodName::Lsa, common, console)?;
         let hits = self.model.ask(model.similar(&self.doc, self.ranking.top))?;
         if hits.is_empty() {
             console.warn("no results: the document has no words that the model uses for another");

@@ -1,14 +1,16 @@
 use anyhow::Result;
 use clap::Args;
 use lsa_io::Cell;
-use lsa_model::{Hit, Model, ModelError, Topic};
+use lsa_model::{Fitted, Hit, Model, ModelError, Topic, TopicOptions};
 
-use crate::args::{Common, positive};
+use crate::args::{Common, positive, share};
 use crate::console::Console;
+use crate::failure::refuse;
 use crate::input::ModelSource;
+use crate::method::MethodName;
 use crate::output::{Format, FormatArg};
 
-/// Show each dimension's leading words and typical documents, at both of its poles
+/// Show each dimension's leading words and typical documents; documents get PLSI
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa topics news.lsa --first 10")]
 pub struct Topics {
@@ -18,6 +20,10 @@ pub struct Topics {
     /// Documents to show at each pole
     #[arg(long, value_name = "N", default_value_t = 2)]
     documents: usize,
+    /// For PLSI: 1 ranks words by probability; less, such as 0.6, favours words that set a topic
+    /// apart [default: the most salient words, listed by probability]
+    #[arg(long, value_name = "LAMBDA", value_parser = share)]
+    relevance: Option<f64>,
     /// Show only the first N dimensions
     #[arg(long, value_name = "N", value_parser = positive())]
     first: Option<usize>,
@@ -31,16 +37,37 @@ type Rows<'a> = Result<Vec<Vec<Cell<'a>>>, ModelError>;
 
 impl Topics {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let model = self.model.load(common, console)?;
-        let mut topics = self.model.ask(model.topics(self.top, self.documents))?;
+        let model = self.model.load(MethodName::Plsi, common, console)?;
+        let is_signed = !matches!(model.info().fitted, Fitted::Plsi(_));
+        refuse(
+            &[("--relevance", is_signed && self.relevance.is_some())],
+            "to a model that is not PLSI",
+        )?;
+        let options =
+            TopicOptions { terms: self.top, documents: self.documents, relevance: self.relevance };
+        let mut topics = self.model.ask(model.topics(&options))?;
         topics.truncate(self.first.unwrap_or(usize::MAX));
         let (columns, rows): (&[_], _) = match self.format.resolved() {
             Format::Table => (
-                &["topic", "share", "", "words, then typical documents"],
+                &[
+                    "topic",
+                    "share",
+                    if is_signed { "" } else { "npmi, umass" },
+                    "words, then typical documents",
+                ],
                 for_people(&model, &topics),
             ),
             _ => (
-                &["topic", "terms", "weights", "share", "documents", "opposite_documents"],
+                &[
+                    "topic",
+                    "terms",
+                    "weights",
+                    "share",
+                    "documents",
+                    "opposite_documents",
+                    "npmi",
+                    "umass",
+                ],
                 for_programs(&model, &topics),
             ),
         };
@@ -69,6 +96,8 @@ fn for_programs<'a>(model: &'a Model, topics: &[Topic]) -> Rows<'a> {
             topic.share.into(),
             ids(&topic.positive.documents)?,
             ids(&topic.negative.documents)?,
+            topic.coherence.map(|coherence| coherence.npmi).into(),
+            topic.coherence.map(|coherence| coherence.umass).into(),
         ])
     };
     topics.iter().zip(1..).map(row).collect()
@@ -83,7 +112,10 @@ fn for_people<'a>(model: &'a Model, topics: &[Topic]) -> Rows<'a> {
                 continue;
             }
             let [number, share] = std::mem::replace(&mut heading, [Cell::Empty, Cell::Empty]);
-            rows.push(vec![number, share, sign.into(), terms(model, &pole.terms)?]);
+            let mark = topic
+                .coherence
+                .map_or(sign.into(), |both| format!("{:.2}, {:.2}", both.npmi, both.umass));
+            rows.push(vec![number, share, mark.into(), terms(model, &pole.terms)?]);
             for hit in &pole.documents {
                 let (id, excerpt) =
                     (documents.id(hit.row)?, documents.excerpt(hit.row)?.unwrap_or_default());

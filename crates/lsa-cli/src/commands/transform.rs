@@ -11,6 +11,7 @@ use crate::args::Common;
 use crate::console::Console;
 use crate::failure::Usage;
 use crate::input::{self, ModelSource};
+use crate::method::MethodName;
 use crate::output::{self, Format, FormatArg, Printer};
 
 /// Give the vectors of new documents
@@ -32,11 +33,11 @@ pub struct Transform {
 impl Transform {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
         let Some(path) = &self.output else {
-            let model = self.model.load_beside_input(common, console)?;
+            let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
             return self.write(&model, output::stdout(), self.format.resolved(), console).map(drop);
         };
         let format = self.format.format.map_or_else(|| format_of(path), Ok)?;
-        let model = self.model.load_beside_input(common, console)?;
+        let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
         let file = output::create(
             path,
             &[&self.inputs[..], std::slice::from_ref(&self.model.path)].concat(),
@@ -67,9 +68,9 @@ impl Transform {
                 console.update("folding in", done, None)?;
             }
             done += batch.len();
-            let vectors = self.model.ask(model.transform(batch))?;
-            empty += vectors.empty_rows();
-            match vectors {
+            let transformed = self.model.ask(model.transform(batch))?;
+            empty += transformed.empty.len();
+            match transformed.vectors {
                 Vectors::Dense(vectors) => print(batch, vectors)?,
                 // A few at a time, since each is as long as the vocabulary.
                 Vectors::Sparse(rows) => {

@@ -5,7 +5,7 @@ use lsa_testkit::generate::Zipf;
 
 use crate::{Folder, numbers};
 
-const METHODS: [&str; 3] = ["lsa", "pca", "none"];
+const METHODS: [&str; 4] = ["lsa", "pca", "plsi", "none"];
 
 /// The example collection and some awkward documents, fitted as `m.lsa`.
 fn for_each_method(check: impl Fn(&Folder, &str, &str)) {
@@ -60,7 +60,7 @@ fn documents_transform_to_the_vectors_that_the_model_holds_alone_or_together() {
             "{method}"
         );
         let model = Model::open(&folder.path("m.lsa")).unwrap();
-        let Vectors::Dense(_) = model.transform(&[""]).unwrap() else { return };
+        let Vectors::Dense(_) = model.transform(&[""]).unwrap().vectors else { return };
         for (held, row) in model.document_vectors().unwrap().row_iter().zip(&together) {
             assert!(
                 held.iter().zip(numbers(&row["vector"])).all(|(&held, got)| held == got as f32),

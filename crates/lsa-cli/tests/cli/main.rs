@@ -2,6 +2,7 @@
 
 mod errors;
 mod every_method;
+mod plsi;
 mod snapshots;
 
 use std::path::PathBuf;

@@ -1,0 +1,131 @@
+//! Runs the chosen method on the weighted matrix.
+
+use lsa_core::{CsrView, Panel, Progress, SparseOperator};
+use lsa_plsi::{PlsiError, PlsiOptions, PlsiReport};
+use lsa_svd::{Rank, SvdOptions};
+
+use crate::space::{Reduced, empty_rows, project};
+use crate::{Fitted, Method, ModelError, PlsiFit, PlsiSettings, Result, SvdFit, TopicCount};
+
+/// What every method may need, beside its own settings.
+pub(crate) struct Context<'a> {
+    pub seed: u64,
+    pub memory: Option<u64>,
+    pub start: Option<Panel<f32>>,
+    pub progress: &'a dyn Progress,
+}
+
+impl Context<'_> {
+    pub fn reduce(&self, method: &Method, matrix: CsrView<f32>) -> Result<Option<Reduced>> {
+        match method {
+            Method::Plsi(settings) => self.plsi(settings, matrix).map(Some),
+            _ if self.start.is_some() => Err(ModelError::UnsuitableStart),
+            Method::None => Ok(None),
+            Method::Lsa(settings) => {
+                self.svd(&settings.options(matrix.rows(), false, self.seed), matrix).map(Some)
+            }
+            Method::Pca(settings) => {
+                self.svd(&settings.options(matrix.rows(), true, self.seed), matrix).map(Some)
+            }
+        }
+    }
+
+    fn svd(&self, options: &SvdOptions, matrix: CsrView<f32>) -> Result<Reduced> {
+        let k = match options.rank {
+            Rank::Exactly(k) | Rank::AtMost(k) | Rank::Padded(k) => k,
+            Rank::Energy(_) => 1,
+        };
+        self.check_memory(
+            matrix,
+            SvdOptions::numbers_held(matrix.shape(), k).max(vector_numbers(matrix, k)),
+        )?;
+        let (svd, report) =
+            options.fit_with_progress::<f32>(&SparseOperator::new(matrix)?, self.progress)?;
+        let (documents, empty) = project(&svd, &svd.scales(), matrix)?;
+        let fitted = Fitted::Svd(SvdFit {
+            singular_values: svd.singular_values().to_vec(),
+            projected_mean: svd.projected_mean().to_vec(),
+            power: svd.power(),
+            converged: report.converged,
+            residuals: report.residuals,
+            energy: report.energy,
+            double_precision: report.double_precision,
+        });
+        Ok(Reduced {
+            fitted,
+            terms: svd.into_components(),
+            documents,
+            empty,
+            background: Vec::new(),
+        })
+    }
+
+    fn plsi(&self, settings: &PlsiSettings, matrix: CsrView<f32>) -> Result<Reduced> {
+        let options = PlsiOptions { seed: self.seed, ..settings.options.clone() };
+        let (documents, start) = (matrix.rows(), self.start.as_ref());
+        let mut curve = None;
+        let sizes = match (&settings.topics, start) {
+            (TopicCount::BySize, Some(start)) => vec![start.cols()],
+            (TopicCount::BySize, None) => {
+                vec![(documents / 8).clamp(2, 12).max((documents.isqrt() / 6).min(100))]
+            }
+            (TopicCount::Exactly(sizes), _)
+                if start.is_none_or(|start| *sizes == [start.cols()]) =>
+            {
+                sizes.clone()
+            }
+            (TopicCount::HeldOut, None) => {
+                vec![curve.insert(options.choose_topics(matrix, self.progress)?).best]
+            }
+            _ => return Err(ModelError::UnsuitableStart),
+        };
+        // EM holds each factor twice.
+        self.check_memory(matrix, 2 * vector_numbers(matrix, sizes.iter().sum()))?;
+        let fit = |sizes: &[usize]| match *sizes {
+            [topics] => {
+                PlsiOptions { topics, ..options.clone() }.fit_from(matrix, start, self.progress)
+            }
+            _ => options.fit_ensemble(matrix, sizes, self.progress),
+        };
+        let (plsi, report) = match fit(&sizes) {
+            Err(PlsiError::TooManyTopics { max, .. })
+                if settings.topics == TopicCount::BySize && start.is_none() =>
+            {
+                fit(&[max])?
+            }
+            result => result?,
+        };
+        let PlsiReport { converged, log_likelihood, perplexity, held_out, mixes } = report;
+        let fit = PlsiFit {
+            mixing: plsi.mixing().clone(),
+            converged,
+            log_likelihood,
+            perplexity,
+            held_out,
+            curve,
+        };
+        let (background, empty) = (plsi.background().to_vec(), empty_rows(matrix));
+        Ok(Reduced {
+            fitted: Fitted::Plsi(fit),
+            terms: plsi.into_topics(),
+            documents: mixes,
+            empty,
+            background,
+        })
+    }
+
+    /// `numbers` are the solver's, in `f32`.
+    fn check_memory(&self, matrix: CsrView<f32>, numbers: usize) -> Result<()> {
+        // The counts, the weighted matrix and its transpose; then ids and excerpts.
+        let needed = (24 * matrix.nnz() + 256 * matrix.rows() + 4 * numbers) as u64;
+        match self.memory {
+            Some(allowed) if needed > allowed => Err(ModelError::OverBudget { needed, allowed }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// In the vectors of all documents and terms.
+fn vector_numbers(matrix: CsrView<f32>, k: usize) -> usize {
+    (matrix.rows() + matrix.cols()) * k.min(matrix.rows()).min(matrix.cols())
+}

@@ -1,0 +1,150 @@
+//! Half of an EM step: new mixes from the topics, or new topics from the mixes.
+
+use lsa_core::{CsrView, Panel, Real};
+use pulp::{Arch, Simd, WithSimd};
+use rayon::prelude::*;
+
+use crate::kernel::{Entries, Rows, per_topic};
+use crate::math::{raise, weighted_log_sum};
+
+/// Non-zeros and rows of one task. Fixed, so that sums do not depend on the thread count.
+const GRAIN: u64 = 8192;
+/// No topic's share of a document falls below this.
+pub(crate) const MIX_FLOOR: f64 = 1e-10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    /// Rows are scaled to sum to 1.
+    Documents,
+    /// Rows stay expected counts, of at least `floor`; the caller scales by the column sums.
+    Terms { floor: f64 },
+}
+
+/// All factors hold their entries to the power `beta`.
+pub(crate) struct Sweep<'a, T> {
+    pub side: Side,
+    pub topics: usize,
+    pub counts: CsrView<'a, T>,
+    pub own: &'a Panel<T>,
+    pub other: &'a Panel<T>,
+    /// Makes the term factor's columns into distributions.
+    pub scale: &'a [T],
+    /// By term; empty if there is none.
+    pub background: &'a [T],
+    pub beta: f64,
+    pub prior: f64,
+    /// With momentum, what a growing entry is lifted toward. Tempering does that by itself.
+    pub lift: f64,
+    /// How much of the last change to repeat, and what puts `own` on the scale that it had before.
+    pub momentum: (f64, &'a [T]),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Sums {
+    /// `Σ c·ln p` of the factors as they came.
+    pub log_likelihood: f64,
+    /// The sum of the new entries' logarithms, if the prior smooths.
+    pub log_entries: f64,
+    pub columns: Vec<f64>,
+}
+
+impl<T: Real> Sweep<'_, T> {
+    /// `next` comes holding the factor before `own`, and leaves holding the one after.
+    pub fn run(&self, next: &mut Panel<T>) -> Sums {
+        let (offsets, width) = (self.counts.proper_indptr(), next.cols());
+        let (mut rest, mut tasks, mut first) = (next.as_mut_slice(), Vec::new(), 0);
+        for end in 1..offsets.len() {
+            if offsets[end] - offsets[first] + 4 * (end - first) as u64 >= GRAIN
+                || end + 1 == offsets.len()
+            {
+                let next;
+                (next, rest) = rest.split_at_mut((end - first) * width);
+                tasks.push(Task { sweep: self, first, offsets: &offsets[first..=end], next });
+                first = end;
+            }
+        }
+        let parts: Vec<Sums> =
+            tasks.into_par_iter().map(|task| Arch::new().dispatch(task)).collect();
+        Sums {
+            log_likelihood: parts.iter().map(|part| part.log_likelihood).sum(),
+            log_entries: parts.iter().map(|part| part.log_entries).sum(),
+            columns: (0..self.topics)
+                .map(|topic| parts.iter().map(|part| part.columns[topic]).sum())
+                .collect(),
+        }
+    }
+}
+
+struct Task<'a, T> {
+    sweep: &'a Sweep<'a, T>,
+    first: usize,
+    offsets: &'a [u64],
+    next: &'a mut [T],
+}
+
+impl<T: Real> WithSimd for Task<'_, T> {
+    type Output = Sums;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Sums {
+        let (Self { sweep, first, offsets, next }, rows) = (self, Rows(simd));
+        let (width, zero) = (sweep.own.cols(), T::of(0.0));
+        let all = offsets[0] as usize..offsets[offsets.len() - 1] as usize;
+        let (indices, counts) =
+            (&sweep.counts.indices()[all.clone()], &sweep.counts.data()[all.clone()]);
+        let (prior, ones) =
+            (per_topic(sweep.topics, |_| sweep.prior, 0.0), vec![T::of(1.0); sweep.topics]);
+        let (mut expected, mut columns) = (vec![zero; width], vec![zero; width]);
+        let (mut probabilities, mut log_entries) = (vec![zero; all.len()], 0.0);
+
+        for (at, next) in next.chunks_exact_mut(width).enumerate() {
+            let (own, range) = (
+                sweep.own.row(first + at),
+                offsets[at] as usize - all.start..offsets[at + 1] as usize - all.start,
+            );
+            let entries = Entries {
+                indices: &indices[range.clone()],
+                counts: &counts[range.clone()],
+                other: sweep.other.as_slice(),
+                background: match sweep.side {
+                    Side::Documents => (zero, sweep.background),
+                    Side::Terms { .. } => (*sweep.background.get(first + at).unwrap_or(&zero), &[]),
+                },
+            };
+            rows.expect([own, sweep.scale], &entries, &mut probabilities[range], &mut expected);
+            rows.add_prior(&mut expected, &prior);
+            if sweep.momentum.0 > 0.0 {
+                let total = if sweep.side == Side::Documents {
+                    rows.sum(&expected) + T::of(1e-20)
+                } else {
+                    T::of(1.0)
+                };
+                if sweep.beta == 1.0 {
+                    rows.revive(&mut expected, own, total, T::of(sweep.lift));
+                }
+                rows.push(&mut expected, [own, sweep.momentum.1, next], sweep.momentum.0);
+            }
+            match sweep.side {
+                Side::Documents => normalize(rows, &expected, next),
+                Side::Terms { floor } => {
+                    rows.scale_into(&expected, T::of(1.0), T::of(floor), next);
+                    rows.add_to(next, &mut columns);
+                }
+            }
+            if sweep.prior > 0.0 {
+                log_entries += weighted_log_sum(&ones, &next[..sweep.topics]);
+            }
+            raise(next, sweep.beta);
+        }
+        let log_likelihood = weighted_log_sum(counts, &probabilities);
+        Sums { log_likelihood, log_entries, columns: columns.into_iter().map(T::widen).collect() }
+    }
+}
+
+/// From a document's expected counts to its mix.
+#[inline(always)]
+pub(crate) fn normalize<T: Real, S: Simd>(rows: Rows<S>, expected: &[T], mix: &mut [T]) {
+    let total = rows.sum(expected);
+    let factor = if total > T::of(1e-35) { T::of(1.0) / total } else { T::of(0.0) };
+    rows.scale_into(expected, factor, T::of(MIX_FLOOR), mix);
+}

@@ -1,0 +1,66 @@
+//! Hofmann's schedule: run EM while held-out tokens grow likelier, lower `β`, and go on until
+//! lowering it brings nothing.
+
+use lsa_core::{Panel, Progress, Real};
+
+use crate::data::Data;
+use crate::em::Em;
+use crate::held_out::{filter, log_likelihood, split_tokens, total};
+use crate::{PlsiError, PlsiOptions, Temperature, start};
+
+const HELD_OUT_SHARE: f64 = 0.1;
+const COOLING: f64 = 0.93;
+/// A start that is already overfitted gains nothing from the first few steps down.
+const ALWAYS_TRIED: f64 = 0.65;
+/// Iterations without a gain after which a temperature is given up.
+const PATIENCE: usize = 3;
+
+/// The best `β`, and the factors that did best at it.
+pub(crate) fn search<T: Real>(
+    data: &Data<T>,
+    options: &PlsiOptions,
+    warm: Option<&Panel<T>>,
+    progress: &dyn Progress,
+) -> Result<(f64, [Panel<T>; 2]), PlsiError> {
+    let [kept, held] = split_tokens(data.by_document, HELD_OUT_SHARE, options.seed);
+    let training = Data::new(kept.view()).map_err(|_| PlsiError::TooLittleToHoldOut)?;
+    let held = filter(held.view(), |document, term| {
+        training.lengths[document] * training.frequencies[term] > 0.0
+    });
+    let held_tokens = total(held.view());
+    if held_tokens == 0.0 {
+        return Err(PlsiError::TooLittleToHoldOut);
+    }
+    let score = |[mixes, topics]: &[Panel<T>; 2]| {
+        let [mixes, topics] =
+            [mixes, topics].map(|factor| factor.view().subcols(0, options.topics));
+        log_likelihood(held.view(), mixes, topics, &training.frequencies, options.background)
+            / held_tokens
+    };
+
+    let mut best = (f64::NEG_INFINITY, 1.0, start::factors(&training, options, warm));
+    let mut iterations = 0;
+    for beta in
+        std::iter::successors(Some(1.0), |beta| Some(beta * COOLING).filter(|&beta| beta >= 0.3))
+    {
+        let options = PlsiOptions { temperature: Temperature::Fixed(beta), ..options.clone() };
+        let mut em = Em::new(&training, &options, best.2.clone());
+        let (mut best_here, mut since_gain) = (f64::NEG_INFINITY, 0);
+        while since_gain < PATIENCE && iterations < options.max_iterations {
+            progress.update("tempering", iterations, None)?;
+            iterations += 1;
+            em.step();
+            let factors = em.factors();
+            let score = score(&factors);
+            since_gain = if score > best_here + options.tolerance { 0 } else { since_gain + 1 };
+            best_here = best_here.max(score);
+            if score > best.0 {
+                best = (score, beta, factors);
+            }
+        }
+        if best.1 != beta && beta < ALWAYS_TRIED {
+            break;
+        }
+    }
+    Ok((best.1, best.2))
+}
