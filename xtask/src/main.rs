@@ -5,6 +5,7 @@ mod corpora;
 mod matrix_file;
 mod process;
 mod python;
+mod quality;
 mod worker;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use clap::Parser;
 #[derive(Parser)]
 enum Task {
     Bench(bench::Bench),
+    Quality(quality::Quality),
     /// One measured step, in a process of its own
     #[command(hide = true, subcommand)]
     Worker(worker::Job),
@@ -29,6 +31,7 @@ enum Task {
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Bench(bench) => bench.run()?,
+        Task::Quality(quality) => quality.run()?,
         Task::Worker(job) => println!("{}", job.run()?),
         Task::Lsa { arguments } => {
             return Ok(lsa_cli::run(["lsa".into()].into_iter().chain(arguments)).into());

@@ -5,10 +5,12 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Subcommand;
-use lsa_core::{Silent, SparseOperator};
+use lsa_core::{Silent, SparseOperator, select_rows};
 use lsa_counts::{Counts, Frequency, LanguageChoice, Pruning, TextOptions, Tokenizer};
 use lsa_io::{ReadOptions, Reader};
+use lsa_lpi::{Affinity, LpiOptions};
 use lsa_model::{Collection, Document, FitOptions, Method, Model, PlsiSettings, Topic, TopicCount};
+use lsa_neighbors::GraphOptions;
 use lsa_plsi::PlsiOptions;
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Scheme, Weighting};
@@ -56,6 +58,13 @@ pub enum Job {
         texts: PathBuf,
         k: usize,
         counts: PathBuf,
+    },
+    /// From the weighted matrix, or from every so many of its rows.
+    Lpi {
+        matrix: PathBuf,
+        k: usize,
+        neighbors: usize,
+        every: Option<usize>,
     },
     /// The mean NPMI of topics given as JSON.
     Coherence {
@@ -123,6 +132,22 @@ impl Job {
                 let topics: Vec<_> =
                     model.topics(&Default::default())?.into_iter().map(columns).collect();
                 json!({ "seconds": seconds, "topics": topics })
+            }
+            Self::Lpi { matrix, k, neighbors, every } => {
+                let (all, every) = (matrix_file::read(&matrix)?, every.unwrap_or(1));
+                let rows =
+                    select_rows(all.view(), &(0..all.rows()).step_by(every).collect::<Vec<_>>());
+                drop(all);
+                let (seconds, recall) = timed(|| {
+                    let graph = GraphOptions::new(neighbors).build(rows.view(), &Silent)?;
+                    LpiOptions::new(k).fit(
+                        rows.view(),
+                        &Affinity::of_edges(graph.symmetric().view())?,
+                        &Silent,
+                    )?;
+                    Ok(graph.recall.unwrap_or(1.0))
+                })?;
+                json!({ "seconds": seconds, "recall": recall, "rows": rows.rows() })
             }
             Self::Coherence { counts, topics } => {
                 let topics: Vec<Vec<usize>> = serde_json::from_str(&topics)?;

@@ -11,6 +11,7 @@ use lsa_model::{TermOptions, TextOptions, Tokenizer, Weighting};
 use lsa_weight::Local;
 
 use crate::failure::{Usage, refuse};
+use crate::matrix_input::MatrixInput;
 use crate::method::{MethodArgs, MethodName};
 
 #[derive(Args)]
@@ -85,9 +86,18 @@ pub struct ReadArgs {
     /// Encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+    #[command(flatten)]
+    pub matrix: MatrixInput,
 }
 
 impl ReadArgs {
+    /// Whether an option was given that only text has a use for.
+    pub fn is_for_text(&self) -> bool {
+        let names_field =
+            !self.text_field.is_empty() || self.id_field.is_some() || self.label_field.is_some();
+        names_field || !self.filters.is_empty() || self.per.is_some() || self.input_format.is_some()
+    }
+
     pub fn options(&self) -> ReadOptions {
         ReadOptions {
             format: self.input_format,
@@ -143,7 +153,7 @@ impl TextArgs {
                 Some(TokenizerName::Unicode) | None => Tokenizer::Unicode,
             },
             language: self.language.unwrap_or_default(),
-            stop_words: stop_words.unwrap_or_default(),
+            stop_words: stop_words.unwrap_or_default().0,
             stem: !self.no_stem,
             numbers: self.numbers != Some(Numbers::Drop),
         })
@@ -183,6 +193,12 @@ impl MatrixArgs {
         TermOptions { min_df: self.min_df, max_df: self.max_df, max_terms: self.max_terms }
     }
 
+    /// `None` if no option touches it.
+    pub fn chosen_weighting(&self, default: Weighting) -> Result<Option<Weighting>, Usage> {
+        let is_chosen = self.weighting.is_some() || self.log_base.or(self.k1).or(self.b).is_some();
+        is_chosen.then(|| self.weighting(default)).transpose()
+    }
+
     pub fn weighting(&self, default: Weighting) -> Result<Weighting, Usage> {
         let mut weighting = self.weighting.unwrap_or(default);
         for scheme in [&mut weighting.documents, &mut weighting.queries] {
@@ -220,7 +236,7 @@ impl ModelArgs {
             seed: common.seed,
             memory: common.memory,
         };
-        options.weighting = Some(self.matrix.weighting(options.weighting())?);
+        options.weighting = self.matrix.chosen_weighting(options.weighting())?;
         options.validate().map_err(|error| Usage(error.to_string()))?;
         Ok(options)
     }

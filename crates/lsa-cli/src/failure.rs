@@ -49,6 +49,10 @@ fn flags_for(error: &ModelError) -> Option<&'static str> {
         ModelError::Svd(SvdError::RankTooLarge { .. })
         | ModelError::Plsi(PlsiError::TooManyTopics { .. }) => "-k",
         ModelError::Plsi(PlsiError::TooLittleToHoldOut) => "-k, --temper, --held-out",
+        ModelError::Lpi(lsa_lpi::LpiError::TooManyDimensions { .. }) => "-k",
+        ModelError::Clusters(_) => "--clusters",
+        ModelError::NoLabels => "--label-field, --labels",
+        ModelError::Names(..) => "--terms, --ids",
         ModelError::UnsuitableStart => "--warm-start, -k",
         ModelError::Svd(SvdError::ZeroMatrix) => {
             "give more varied documents, or another --weighting"

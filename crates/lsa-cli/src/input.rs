@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lsa_io::{ReadError, Reader, Record};
 use lsa_model::{
-    Analyzer, Collection, Document, Fitted, Frequency, Info, Model, ModelError, PlsiFit,
+    Analyzer, Collection, Document, Fitted, Frequency, Info, LpiFit, Model, ModelError, PlsiFit,
 };
 
 use crate::args::{Common, ModelArgs, ReadArgs, TextArgs};
@@ -38,12 +38,43 @@ pub fn collection(
     text: &TextArgs,
     console: &Console,
 ) -> Result<Collection> {
+    if let Some(collection) = matrix(inputs, read, console)? {
+        refuse(&[("an option about words", *text != TextArgs::default())], "to a count matrix")?;
+        return Ok(collection);
+    }
     let options = text.options(read.encoding)?;
     let mut reader = Reader::open(inputs, &read.options())?;
     let collection = Collection::read(documents(&mut reader), &options, console)?;
     note_reading(&reader, console);
     console.note(&describe_language(collection.analyzer()));
     Ok(collection)
+}
+
+/// Reads new documents by a model's rules.
+pub fn read_for(
+    model: &Model,
+    inputs: &[PathBuf],
+    read: &ReadArgs,
+    console: &Console,
+) -> Result<Collection> {
+    if let Some(collection) = matrix(inputs, read, console)? {
+        return Ok(collection);
+    }
+    let mut reader = Reader::open(inputs, &read.options())?;
+    let collection = model.read(documents(&mut reader), console)?;
+    note_reading(&reader, console);
+    Ok(collection)
+}
+
+/// Reads the input, if it is a count matrix.
+pub fn matrix(
+    inputs: &[PathBuf],
+    read: &ReadArgs,
+    console: &Console,
+) -> Result<Option<Collection>> {
+    let Some(path) = read.matrix.path(inputs)? else { return Ok(None) };
+    refuse(&[("an option for reading text", read.is_for_text())], "to a count matrix")?;
+    read.matrix.read(path, read.encoding, console).map(Some)
 }
 
 fn describe_language(analyzer: &Analyzer) -> String {
@@ -95,13 +126,25 @@ fn describe_fit(info: &Info, console: &Console) {
     let (terms, min_df) = (counted(info.terms, "term"), describe_frequency(info.min_df));
     console
         .note(&format!("Fitted {}{k} on {terms} (--min-df {min_df}).", info.options.method.name()));
-    if let Fitted::Plsi(fit) = &info.fitted {
-        describe_plsi(fit, console);
+    match &info.fitted {
+        Fitted::Plsi(fit) => describe_plsi(fit, console),
+        Fitted::Lpi(fit) => describe_graph(fit, console),
+        Fitted::None | Fitted::Svd(_) => {}
     }
     warn_of_empty(info.empty_documents, console);
     if !info.fitted.converged() {
         console.warn("the solver did not converge; try another --seed, or a larger --tolerance");
     }
+}
+
+fn describe_graph(LpiFit { report, recall, .. }: &LpiFit, console: &Console) {
+    let recall = recall
+        .map(|recall| format!(" is approximate (sampled recall {recall:.2}) and"))
+        .unwrap_or_default();
+    console.note(&format!(
+        "The graph{recall} has {}. Folded in without a say: {} isolated or repeated, {} in small cliques.",
+        counted(report.pieces, "piece"), report.isolated, report.set_aside
+    ));
 }
 
 fn describe_plsi(fit: &PlsiFit, console: &Console) {
@@ -176,6 +219,20 @@ impl ModelSource {
             );
         }
         Ok(model)
+    }
+
+    /// A number of dimensions for a fit in memory that names neither one nor a method.
+    pub fn suggest_k(&mut self, k: Option<usize>) {
+        if !is_model(&self.path) {
+            self.args.method.suggest_k(k);
+        }
+    }
+
+    /// Makes a fit in memory use the labels, unless it names a method.
+    pub fn suggest_supervised(&mut self) {
+        if !is_model(&self.path) {
+            self.args.method.suggest_supervised();
+        }
     }
 
     /// Names the model in the error of a question to it.

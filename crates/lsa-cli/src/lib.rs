@@ -9,6 +9,7 @@ mod commands;
 mod console;
 mod failure;
 mod input;
+mod matrix_input;
 mod method;
 mod output;
 

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use lsa_model::{Dimensions, Method, PlsiSettings, SvdSettings, TopicCount};
+use lsa_lpi::{LpiOptions, Solver};
+use lsa_model::{Dimensions, LpiSettings, Method, PlsiSettings, SvdSettings, TopicCount};
+use lsa_neighbors::{EdgeWeight, Search};
 use lsa_plsi::{PlsiOptions, Temperature};
 
 use crate::args::positive;
@@ -15,6 +17,8 @@ pub enum MethodName {
     Lsa,
     /// Truncated SVD of the centred matrix
     Pca,
+    /// A map that keeps neighbours, or documents with one label, close
+    Lpi,
     /// Topics as distributions of words
     Plsi,
     /// No reduction: compare the weighted terms
@@ -31,12 +35,14 @@ pub struct MethodArgs {
     /// on held-out documents, or a list such as 32,64 for an ensemble
     #[arg(short, value_name = "N", value_parser = parse_k)]
     k: Option<TopicCount>,
-    /// Relative error allowed in each singular value [default: 1e-4]; for plsi, the relative gain
+    /// Relative error allowed in each singular value [default: 1e-4] or lpi's eigenvalues [1e-3]; for plsi, the relative gain
     /// in perplexity at which to stop [default: 5e-5]
     #[arg(long, value_name = "X")]
     tolerance: Option<f64>,
     #[command(flatten)]
     svd: SvdArgs,
+    #[command(flatten)]
+    lpi: LpiArgs,
     #[command(flatten)]
     pub plsi: PlsiArgs,
 }
@@ -50,6 +56,51 @@ struct SvdArgs {
     /// Power of the singular values in the vectors: 1 gives U·Σ, 0 gives U [default: 1]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     sigma_power: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum WeightName {
+    Cosine,
+    Heat,
+    Binary,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum GraphName {
+    Exact,
+    Approximate,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum SolverName {
+    Regression,
+    Direct,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "LPI")]
+struct LpiArgs {
+    /// Build the graph from the labels; documents without one take part through their neighbours
+    #[arg(long)]
+    supervised: bool,
+    /// Neighbours of each document [default: 25]
+    #[arg(long, value_name = "N", value_parser = positive())]
+    neighbors: Option<usize>,
+    /// Weight of an edge [default: cosine]
+    #[arg(long, value_name = "WEIGHT")]
+    edge_weight: Option<WeightName>,
+    /// How neighbours are found [default: exact up to 50,000 documents]
+    #[arg(long)]
+    graph: Option<GraphName>,
+    /// Spectral regression, or the generalised eigenproblem itself [default: regression]
+    #[arg(long)]
+    solver: Option<SolverName>,
+    /// Singular directions of the data that the direct solver works in [default: 500]
+    #[arg(long, value_name = "N", value_parser = positive())]
+    span: Option<usize>,
+    /// Penalty on the size of the map [default: 1]
+    #[arg(long, value_name = "X")]
+    ridge: Option<f64>,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -112,13 +163,20 @@ fn parse_temperature(text: &str) -> Result<Temperature, &'static str> {
 
 impl MethodArgs {
     pub fn method(&self, default: MethodName) -> Result<Method, Usage> {
-        use MethodName::{Lsa, None, Pca, Plsi};
-        let (name, svd, plsi) = (self.method.unwrap_or(default), &self.svd, &self.plsi);
+        use MethodName::{Lpi, Lsa, None, Pca, Plsi};
+        let (name, Self { svd, lpi, plsi, .. }) = (self.method.unwrap_or(default), self);
         let flags: [(_, _, &[_]); _] = [
-            ("-k", self.k.is_some(), &[Lsa, Pca, Plsi]),
-            ("--tolerance", self.tolerance.is_some(), &[Lsa, Pca, Plsi]),
+            ("-k", self.k.is_some(), &[Lsa, Pca, Lpi, Plsi]),
+            ("--tolerance", self.tolerance.is_some(), &[Lsa, Pca, Lpi, Plsi]),
             ("--energy", svd.energy.is_some(), &[Lsa, Pca]),
             ("--sigma-power", svd.sigma_power.is_some(), &[Lsa, Pca]),
+            ("--supervised", lpi.supervised, &[Lpi]),
+            ("--neighbors", lpi.neighbors.is_some(), &[Lpi]),
+            ("--edge-weight", lpi.edge_weight.is_some(), &[Lpi]),
+            ("--graph", lpi.graph.is_some(), &[Lpi]),
+            ("--solver", lpi.solver.is_some(), &[Lpi]),
+            ("--span", lpi.span.is_some(), &[Lpi]),
+            ("--ridge", lpi.ridge.is_some(), &[Lpi]),
             ("--background", plsi.background.is_some(), &[Plsi]),
             ("--term-prior", plsi.term_prior.is_some(), &[Plsi]),
             ("--document-prior", plsi.document_prior.is_some(), &[Plsi]),
@@ -136,6 +194,7 @@ impl MethodArgs {
         Ok(match name {
             Lsa => Method::Lsa(self.svd_settings()?),
             Pca => Method::Pca(self.svd_settings()?),
+            Lpi => Method::Lpi(self.lpi_settings()?),
             Plsi => Method::Plsi(self.plsi_settings()),
             None => Method::None,
         })
@@ -160,6 +219,49 @@ impl MethodArgs {
             power: self.svd.sigma_power.unwrap_or(default.power),
             tolerance: self.tolerance.unwrap_or(default.tolerance),
         })
+    }
+
+    fn lpi_settings(&self) -> Result<LpiSettings, Usage> {
+        let (default, args) = (LpiSettings::default(), &self.lpi);
+        let is_direct = args.solver == Some(SolverName::Direct);
+        refuse(&[("--span", args.span.is_some() && !is_direct)], "without --solver direct")?;
+        let options = LpiOptions {
+            solver: if is_direct {
+                Solver::Direct { span: args.span.unwrap_or(500) }
+            } else {
+                Solver::Regression
+            },
+            ridge: args.ridge.unwrap_or(default.options.ridge),
+            tolerance: self.tolerance.unwrap_or(default.options.tolerance),
+            ..default.options
+        };
+        let weight = args.edge_weight.map_or(default.weight, |name| match name {
+            WeightName::Cosine => EdgeWeight::Cosine,
+            WeightName::Heat => EdgeWeight::Heat,
+            WeightName::Binary => EdgeWeight::Binary,
+        });
+        let search = args.graph.map_or(default.search, |name| match name {
+            GraphName::Exact => Search::Exact,
+            GraphName::Approximate => Search::Approximate,
+        });
+        Ok(LpiSettings {
+            dimensions: self.single_k()?,
+            supervised: args.supervised,
+            neighbors: args.neighbors,
+            weight,
+            search,
+            options,
+        })
+    }
+
+    pub fn suggest_k(&mut self, k: Option<usize>) {
+        if self.method.is_none() && self.k.is_none() && !self.lpi.supervised {
+            self.k = k.map(|k| TopicCount::Exactly(vec![k.saturating_sub(1).max(1)]));
+        }
+    }
+
+    pub fn suggest_supervised(&mut self) {
+        self.lpi.supervised |= self.method.is_none();
     }
 
     fn plsi_settings(&self) -> PlsiSettings {

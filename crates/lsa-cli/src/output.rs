@@ -32,6 +32,16 @@ impl FormatArg {
         self.format.unwrap_or(if io::stdout().is_terminal() { Format::Table } else { Format::Tsv })
     }
 
+    /// Prints one record: as an object in JSON, and otherwise as a row for each field.
+    pub fn print_fields(&self, fields: Vec<(&str, Cell)>, console: &Console) -> Result<()> {
+        if self.resolved() == Format::Jsonl {
+            let (names, cells): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+            return self.print(&names, &[cells], console);
+        }
+        let rows: Vec<_> = fields.into_iter().map(|(name, cell)| vec![name.into(), cell]).collect();
+        self.print(&["field", "value"], &rows, console)
+    }
+
     /// Prints a whole result.
     pub fn print(&self, columns: &[&str], rows: &[Vec<Cell>], console: &Console) -> Result<()> {
         console.clear_progress();

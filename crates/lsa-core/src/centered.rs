@@ -12,16 +12,23 @@ const CHUNK: usize = 2048;
 pub struct Centered<'a, A> {
     inner: &'a A,
     mean: Vec<f64>,
+    /// What stands for the `1`.
+    along: Vec<f64>,
 }
 
 impl<'a, A: Operator> Centered<'a, A> {
     /// Finds the column means with one product.
     pub fn new(inner: &'a A) -> Result<Self, Error> {
-        let (rows, cols) = inner.shape();
-        let mut sums = Panel::zeros(cols, 1);
-        inner.tmul(Panel::from_fn(rows, 1, |_, _| 1.0).view(), sums.view_mut())?;
-        let mean = sums.as_slice().iter().map(|sum| sum / rows.max(1) as f64).collect();
-        Ok(Self { inner, mean })
+        Self::along(inner, vec![1.0; inner.shape().0])
+    }
+
+    /// `A − w·μᵀ`, whose columns are orthogonal to `w`. If `A` is `diag(w)·X`, then `μ` is the mean
+    /// of the rows of `X` with the weights `w²`.
+    pub fn along(inner: &'a A, along: Vec<f64>) -> Result<Self, Error> {
+        let mut sums = Panel::zeros(inner.shape().1, 1);
+        inner.tmul(Panel::from_fn(along.len(), 1, |row, _| along[row]).view(), sums.view_mut())?;
+        let weight = squared_length(&along).max(f64::MIN_POSITIVE);
+        Ok(Self { inner, mean: sums.as_slice().iter().map(|sum| sum / weight).collect(), along })
     }
 
     /// `μᵀ·x`: where the mean row lands.
@@ -42,7 +49,7 @@ impl<A: Operator> Operator for Centered<'_, A> {
 
     fn magnitude(&self) -> Magnitude {
         let inner = self.inner.magnitude();
-        let removed = self.shape().0 as f64 * self.mean.iter().map(|mean| mean * mean).sum::<f64>();
+        let removed = squared_length(&self.along) * squared_length(&self.mean);
         Magnitude {
             energy: (inner.energy - removed).max(0.0),
             rounding: inner.rounding,
@@ -52,13 +59,13 @@ impl<A: Operator> Operator for Centered<'_, A> {
 
     fn mul<T: Real>(&self, x: MatRef<T>, mut out: MatMut<T>) -> Result<(), Error> {
         self.inner.mul(x, out.rb_mut())?;
-        subtract_outer(out, |_| 1.0, &self.mean_times(x));
+        subtract_outer(out, |row| self.along[row], &self.mean_times(x));
         Ok(())
     }
 
     fn tmul<T: Real>(&self, y: MatRef<T>, mut out: MatMut<T>) -> Result<(), Error> {
         self.inner.tmul(y, out.rb_mut())?;
-        subtract_outer(out, |row| self.mean[row], &weighted_row_sum(y.rb(), |_| 1.0));
+        subtract_outer(out, |row| self.mean[row], &weighted_row_sum(y.rb(), |row| self.along[row]));
         Ok(())
     }
 }
@@ -69,7 +76,8 @@ pub fn weighted_row_sum<T: Real>(x: MatRef<T>, weight: impl Fn(usize) -> f64 + S
         let mut sums = vec![0.0; x.ncols()];
         for (row, values) in rows.row_iter().enumerate() {
             let weight = weight(chunk * CHUNK + row);
-            for (sum, value) in sums.iter_mut().zip(values.iter()) {
+            let values = values.try_as_row_major().expect("blocks are row-major").as_slice();
+            for (sum, value) in sums.iter_mut().zip(values) {
                 *sum += weight * value.widen();
             }
         }
@@ -79,10 +87,17 @@ pub fn weighted_row_sum<T: Real>(x: MatRef<T>, weight: impl Fn(usize) -> f64 + S
     (0..x.ncols()).map(|column| parts.iter().map(|part| part[column]).sum()).collect()
 }
 
-fn subtract_outer<T: Real>(out: MatMut<T>, left: impl Fn(usize) -> f64 + Sync, right: &[f64]) {
+fn squared_length(values: &[f64]) -> f64 {
+    values.iter().map(|value| value * value).sum()
+}
+
+/// `out[row] −= left(row)·right`, on the rayon pool.
+pub fn subtract_outer<T: Real>(out: MatMut<T>, left: impl Fn(usize) -> f64 + Sync, right: &[f64]) {
     out.par_row_chunks_mut(CHUNK).enumerate().for_each(|(chunk, rows)| {
         for (row, values) in rows.row_iter_mut().enumerate() {
             let left = left(chunk * CHUNK + row);
+            let values =
+                values.try_as_row_major_mut().expect("blocks are row-major").as_slice_mut();
             for (value, right) in values.iter_mut().zip(right) {
                 *value = T::of(value.widen() - left * right);
             }

@@ -142,7 +142,12 @@ impl<S: Real, T: Real> WithSimd for Product<'_, S, T> {
         tiles!(4, 1);
         tiles!(2, 2);
         tiles!(1, 4);
-        if column < width {
+        if column < width && width > lanes {
+            for row in 0..rows {
+                // SAFETY: one register fits. Doing some columns again beats masked loads.
+                unsafe { self.tile::<V, 1, 4, false>(simd, row, width - lanes) };
+            }
+        } else if column < width {
             for row in 0..rows {
                 // SAFETY: fewer columns are left than a register holds.
                 unsafe { self.tile::<V, 1, 4, true>(simd, row, column) };

@@ -38,7 +38,7 @@ mod transpose;
 pub use {faer, sprs};
 
 pub use blocks::{BlockOperator, RowBlocks, VisitBlock};
-pub use centered::{Centered, weighted_row_sum};
+pub use centered::{Centered, subtract_outer, weighted_row_sum};
 pub use check::{check_counts, check_rows};
 pub use dense::DenseOperator;
 pub use error::Error;
@@ -48,8 +48,8 @@ pub use operator::{Magnitude, Operator, Transposed};
 pub use panel::Panel;
 pub use progress::{Progress, Silent};
 pub use real::Real;
-pub use reducer::Reducer;
-pub use rows::{SparseRows, build_rows};
+pub use reducer::{Reducer, affine_map};
+pub use rows::{SparseRows, build_rows, filter_entries, select_rows};
 pub use sparse::SparseOperator;
 pub use transpose::transpose;
 

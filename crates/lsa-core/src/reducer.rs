@@ -1,4 +1,6 @@
-use crate::{CsrView, Error, Panel, Real};
+use rayon::prelude::*;
+
+use crate::{CsrView, Error, Panel, Real, check_rows, multiply};
 
 /// A fitted map from sparse rows of terms to short dense vectors.
 pub trait Reducer<T: Real> {
@@ -10,4 +12,24 @@ pub trait Reducer<T: Real> {
 
     /// One vector for each row. It does not depend on the other rows, to the bit.
     fn transform(&self, rows: CsrView<T>) -> Result<Panel<T>, Error>;
+}
+
+/// `(rows·components − offset) ∘ scales`: the `transform` of every linear reducer.
+pub fn affine_map<T: Real>(
+    rows: CsrView<T>,
+    components: &Panel<T>,
+    offset: &[f64],
+    scales: &[f64],
+) -> Result<Panel<T>, Error> {
+    check_rows(rows, components.rows())?;
+    let mut vectors = Panel::zeros(rows.rows(), components.cols());
+    multiply(rows, components.view(), vectors.view_mut());
+    if scales.iter().any(|&scale| scale != 1.0) || offset.iter().any(|&shift| shift != 0.0) {
+        vectors.par_rows_mut().for_each(|vector| {
+            for ((value, shift), scale) in vector.iter_mut().zip(offset).zip(scales) {
+                *value = T::of((value.widen() - shift) * scale);
+            }
+        });
+    }
+    Ok(vectors)
 }

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use crate::{Csr, zeroed};
+use crate::{Csr, CsrView, zeroed};
 
 /// Consecutive rows of a sparse matrix under construction.
 #[derive(Clone, Debug, Default)]
@@ -78,4 +78,26 @@ pub fn build_rows<T: Pod + Send + Sync>(
         part
     };
     SparseRows::stack((0..rows).into_par_iter().step_by(CHUNK).map(part).collect(), cols)
+}
+
+/// The entries for which `keep(row, column)` holds.
+pub fn filter_entries<T: Pod + Send + Sync>(
+    matrix: CsrView<T>,
+    keep: impl Fn(usize, usize) -> bool + Sync,
+) -> Csr<T> {
+    build_rows(matrix.shape(), |row, out| {
+        let entries = matrix.outer_view(row).expect("the row exists");
+        entries
+            .iter()
+            .filter(|entry| keep(row, entry.0))
+            .for_each(|(column, &value)| out.push(column as u32, value));
+    })
+}
+
+/// These rows, in this order.
+pub fn select_rows<T: Pod + Send + Sync>(matrix: CsrView<T>, rows: &[usize]) -> Csr<T> {
+    build_rows((rows.len(), matrix.cols()), |at, out| {
+        let entries = matrix.outer_view(rows[at]).expect("the row exists");
+        entries.iter().for_each(|(column, &value)| out.push(column as u32, value));
+    })
 }

@@ -19,7 +19,7 @@ impl Lexicon {
     /// From distinct sorted `spellings` and the term of each, which is empty to drop it.
     /// Also gives each spelling's number in the lexicon, or [`NO_COLUMN`].
     pub(crate) fn new(spellings: &Strings, terms: &Strings) -> (Self, Vec<u32>) {
-        if terms == spellings {
+        if terms == spellings && terms.iter().next() != Some("") {
             let numbers: Vec<u32> = (0..terms.len() as u32).collect();
             return (
                 Self { terms: terms.clone(), spellings: terms.clone(), term_of: numbers.clone() },

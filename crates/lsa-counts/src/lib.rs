@@ -23,6 +23,7 @@ mod counter;
 mod error;
 mod language;
 mod lexicon;
+mod merging;
 mod normalize;
 mod pruning;
 mod scan;

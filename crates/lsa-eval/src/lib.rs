@@ -11,5 +11,8 @@
 //! ```
 
 mod coherence;
+mod labels;
+mod matching;
 
 pub use coherence::{Coherence, coherence};
+pub use labels::{ClassScores, Contingency, score_classes};

@@ -1,6 +1,6 @@
 //! Each measure against a case worked by hand.
 
-use lsa_eval::coherence;
+use lsa_eval::{Contingency, coherence, score_classes};
 use lsa_testkit::assert_close;
 use lsa_testkit::generate::from_rows;
 
@@ -17,6 +17,58 @@ fn coherence_of_a_worked_case_and_of_a_word_that_never_occurs() {
     assert_close(
         &scores.iter().map(|score| score.umass).collect::<Vec<_>>(),
         &[0.0, 0.25f64.ln(), 0.0],
+        1e-12,
+    );
+}
+
+/// Figure 16.4 of Manning, Raghavan and Schütze: three clusters of crosses, circles and diamonds.
+#[test]
+fn a_published_clustering() {
+    let cells = [(0, 0, 5), (1, 0, 1), (0, 1, 1), (1, 1, 4), (2, 1, 1), (0, 2, 2), (2, 2, 3)];
+    let table: Contingency =
+        cells.iter().flat_map(|&(class, cluster, n)| vec![(class, cluster); n]).collect();
+    // They give I = 0.565 bits. Of the 136 pairs, 44 share a class, 40 a cluster and 20 both.
+    let cluster_entropy: f64 =
+        [6.0, 6.0, 5.0].map(|n: f64| -n / 17.0 * (n / 17.0).log2()).iter().sum();
+    let chance = 44.0 * 40.0 / 136.0;
+    let expected =
+        [0.565 / cluster_entropy, (20.0 - chance) / (42.0 - chance), 12.0 / 17.0, 5.0 / 9.0];
+    assert_close(
+        &[table.nmi(), table.ari(), table.matched_accuracy(), table.best_overlap(0)],
+        &expected,
+        1e-3,
+    );
+}
+
+#[test]
+fn matched_accuracy_equals_trying_every_matching() {
+    fn best(cells: &[Vec<usize>], taken: u32) -> usize {
+        let Some((row, rest)) = cells.split_first() else { return 0 };
+        let free = (0..row.len()).filter(|column| taken >> column & 1 == 0);
+        free.map(|column| row[column] + best(rest, taken | 1 << column))
+            .fold(best(rest, taken), usize::max)
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let (classes, clusters) = (random.usize(1..7), random.usize(1..7));
+        let pairs: Vec<_> =
+            (0..60).map(|_| (random.usize(..classes), random.usize(..clusters))).collect();
+        let mut cells = vec![vec![0; clusters]; classes];
+        pairs.iter().for_each(|&(class, cluster)| cells[class][cluster] += 1);
+        assert_close(
+            &[Contingency::from_iter(pairs).matched_accuracy()],
+            &[best(&cells, 0) as f64 / 60.0],
+            1e-12,
+        );
+    }
+}
+
+#[test]
+fn accuracy_and_macro_f1() {
+    let scores = score_classes([(0, Some(0)), (0, Some(1)), (1, Some(1)), (2, None)]);
+    assert_close(
+        &[scores.accuracy, scores.macro_f1],
+        &[0.5, (2.0 / 3.0 + 2.0 / 3.0 + 0.0) / 3.0],
         1e-12,
     );
 }

@@ -19,7 +19,7 @@ mod write;
 
 pub use read::{
     Encoding, InputFormat, Place, Problem, ReadError, ReadOptions, Reader, Record, Summary, Unit,
-    read_lines,
+    is_matrix, read_lines, read_matrix_market,
 };
 pub use write::{Cell, TableFormat, TableWriter, plain_text, write_lines, write_matrix_market};
 

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::error::Error;
 
-use lsa_core::{Csr, Progress, Silent};
+use lsa_core::{Csr, CsrView, Progress, Silent, check_counts};
 use lsa_counts::{Analyzer, Counter, Strings, Tally, TextOptions};
 
 use crate::{ModelError, Result};
@@ -63,7 +63,67 @@ impl Collection {
         options: &TextOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let mut counter = Counter::new(options);
+        Self::count(documents, Counter::new(options), progress)
+    }
+
+    /// From a matrix that was counted elsewhere. Without names the terms are `t000001` and so on,
+    /// and the ids are the row numbers from 1. An empty label is none.
+    pub fn of_counts(
+        counts: CsrView<f64>,
+        terms: Option<&[String]>,
+        ids: Option<&[String]>,
+        labels: Option<&[String]>,
+    ) -> Result<Self> {
+        check_counts(counts, f64::from)?;
+        let named = |side,
+                     names: Option<&[String]>,
+                     len: usize,
+                     default: &dyn Fn(usize) -> String| {
+            let names: Strings = names
+                .map_or_else(|| (1..=len).map(default).collect(), |names| names.iter().collect());
+            let repeated = names.first_repeat().map(|(first, _)| &names[first]);
+            let is_short = names.len() < len || names.iter().any(str::is_empty);
+            let bad =
+                repeated.or(names.iter().nth(len)).or(is_short.then_some("")).map(String::from);
+            bad.map_or(Ok(names), |name| Err(ModelError::Names(side, name)))
+        };
+        let digits = counts.cols().to_string().len().max(6);
+        let terms = named("terms", terms, counts.cols(), &|column| format!("t{column:0digits$}"))?;
+        let ids = named("documents", ids, counts.rows(), &|row| row.to_string())?;
+        let labels = labels.map_or_else(|| ids.iter().map(|_| "").collect(), Strings::from_iter);
+        if labels.len() != ids.len() {
+            return Err(ModelError::NoLabels);
+        }
+        let analyzer = TextOptions::default().analyzer(None);
+        Ok(Self { analyzer, tally: Tally::of_matrix(counts, &terms), ids, labels, excerpts: None })
+    }
+
+    /// Some rows of collections that were read by the same rules, one after another.
+    pub(crate) fn gather(parts: &[(&Self, &[usize])]) -> Self {
+        let strings = |of: fn(&Self) -> Option<&Strings>| -> Strings {
+            parts
+                .iter()
+                .flat_map(|&(part, rows)| {
+                    rows.iter().map(move |&row| of(part).map_or("", |all| &all[row]))
+                })
+                .collect()
+        };
+        Self {
+            analyzer: parts[0].0.analyzer.clone(),
+            tally: Tally::gather(
+                &parts.iter().map(|&(part, rows)| (&part.tally, rows)).collect::<Vec<_>>(),
+            ),
+            ids: strings(|part| Some(&part.ids)),
+            labels: strings(|part| Some(&part.labels)),
+            excerpts: parts[0].0.excerpts.is_some().then(|| strings(|part| part.excerpts.as_ref())),
+        }
+    }
+
+    pub(crate) fn count<E: Error + Send + Sync + 'static>(
+        documents: impl Iterator<Item = Result<Document, E>> + Send,
+        mut counter: Counter,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let [mut ids, mut labels, mut excerpts] = <[Strings; 3]>::default();
         in_batches(documents, |batch| -> Result<()> {
             progress.update("reading", ids.len(), None)?;

@@ -17,6 +17,22 @@ pub enum ModelError {
     /// Fitting topics failed.
     #[error(transparent)]
     Plsi(#[from] lsa_plsi::PlsiError),
+    /// Fitting LPI failed.
+    #[error(transparent)]
+    Lpi(#[from] lsa_lpi::LpiError),
+    /// Clustering failed.
+    #[error(transparent)]
+    Clusters(#[from] lsa_neighbors::TooManyClusters),
+    /// The job needs labels.
+    #[error(
+        "this needs labelled documents, and there are none; give them a label field, or put them in subfolders"
+    )]
+    NoLabels,
+    /// The names given for a matrix do not suit it.
+    #[error(
+        "each of the matrix's {0} needs one name of its own; `{1}` is empty, repeated or left over"
+    )]
+    Names(&'static str, String),
     /// A product failed, or the work was cancelled.
     #[error(transparent)]
     Matrix(#[from] lsa_core::Error),

@@ -3,14 +3,15 @@
 use lsa_core::{Csr, Panel, Progress};
 use lsa_counts::{Counts, Frequency, Language, NO_COLUMN, Strings};
 use lsa_store::Container;
-use lsa_weight::Scheme;
+use lsa_weight::{Scheme, class_factors};
 
 use crate::reduce::Context;
 use crate::space::{Space, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{
-    Collection, Documents, FitOptions, Fitted, Info, Model, ModelError, Result, TermOptions,
+    Classes, Collection, Documents, FitOptions, Fitted, Info, Model, ModelError, Result,
+    TermOptions,
 };
 
 /// A collection's document × term matrix.
@@ -55,15 +56,28 @@ impl Model {
         options.validate()?;
         let Collection { analyzer, tally, ids, labels, excerpts } = collection;
         let (mut container, documents) = (Container::default(), ids.len());
+        let classes = Classes::of(labels.iter());
         Documents::put(&mut container, ids, labels, excerpts);
 
         progress.update("weighting", 0, None)?;
         let statistics = tally.statistics();
-        let pruning = options.terms.pruning(documents, &statistics.df);
+        let min_df = options
+            .terms
+            .min_df
+            .or(options.method.is_supervised().then_some(Frequency::Documents(1)));
+        let pruning = TermOptions { min_df, ..options.terms }.pruning(documents, &statistics.df);
         let Counts { matrix: counts, column_of, .. } = tally.prune_with(&statistics, &pruning)?;
         StoredCounts::put(&mut container, "counts", tally.matrix);
         let weighting = options.weighting();
-        let weigher = weighting.documents.fit(counts.view())?;
+        let mut weigher = weighting.documents.fit(counts.view())?;
+        if options.method.is_supervised() && options.weighting.is_none() {
+            let factors = class_factors(counts.view(), &classes.of_row);
+            weigher
+                .term_weights
+                .iter_mut()
+                .zip(factors)
+                .for_each(|(weight, factor)| *weight *= factor);
+        }
         let query_weights = match weighting.queries == weighting.documents {
             true => weigher.term_weights.clone(),
             false => weighting.queries.fit(counts.view())?.term_weights,
@@ -78,7 +92,8 @@ impl Model {
         let weights = [weigher.term_weights, query_weights];
         Vocabulary::put(&mut container, tally.lexicon, column_of, &statistics.shown, weights);
 
-        let context = Context { seed: options.seed, memory: options.memory, start, progress };
+        let context =
+            Context { seed: options.seed, memory: options.memory, classes, start, progress };
         let (fitted, empty_documents) = match context.reduce(&options.method, weighted.view())? {
             None => (Fitted::None, empty_rows(weighted.view()).len()),
             Some(reduced) => Space::put(&mut container, reduced),

@@ -19,9 +19,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod classify;
+mod clusters;
 mod collection;
 mod documents;
 mod error;
+mod evaluate;
 mod fit;
 mod metadata;
 mod model;
@@ -33,19 +36,23 @@ mod sparse;
 mod topics;
 mod vocabulary;
 
+pub use classify::Prediction;
+pub use clusters::{Cluster, Clusters};
 pub use collection::{Collection, Document, in_batches};
-pub use documents::Documents;
+pub use documents::{Classes, Documents};
 pub use error::ModelError;
+pub use evaluate::{ClusterScores, Trial, compare};
 pub use fit::WeightedCounts;
-pub use metadata::{Fitted, Info, PlsiFit, SvdFit};
+pub use metadata::{Fitted, Info, LpiFit, PlsiFit, SvdFit};
 pub use model::{Model, Transformed, Vectors};
 pub use options::{
-    Dimensions, FitOptions, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
+    Dimensions, FitOptions, LpiSettings, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
 };
 pub use topics::{Pole, Topic, TopicOptions};
 
 pub use lsa_counts::{Analyzer, Frequency, Language, LanguageChoice, TextOptions, Tokenizer};
-pub use lsa_neighbors::Hit;
+pub use lsa_eval::ClassScores;
+pub use lsa_neighbors::{Hit, KMeansOptions};
 pub use lsa_weight::Weighting;
 
 type Result<T, E = ModelError> = std::result::Result<T, E>;

@@ -5,6 +5,7 @@
 //! The saved models in `tests/fixtures` fail if that is forgotten.
 
 use lsa_counts::{Analyzer, Frequency, Language};
+use lsa_lpi::LpiReport;
 use lsa_plsi::{HeldOut, Mixing, TopicCurve};
 use lsa_store::Container;
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,8 @@ pub enum Fitted {
     Svd(SvdFit),
     /// PLSI.
     Plsi(PlsiFit),
+    /// LPI.
+    Lpi(LpiFit),
 }
 
 impl Fitted {
@@ -56,6 +59,7 @@ impl Fitted {
             Self::None => None,
             Self::Svd(fit) => Some(fit.singular_values.len()),
             Self::Plsi(fit) => Some(fit.mixing.shares.len()),
+            Self::Lpi(fit) => Some(fit.offset.len()),
         }
     }
 
@@ -65,6 +69,7 @@ impl Fitted {
             Self::None => true,
             Self::Svd(fit) => fit.converged,
             Self::Plsi(fit) => fit.converged,
+            Self::Lpi(fit) => fit.report.converged,
         }
     }
 
@@ -75,8 +80,20 @@ impl Fitted {
                 .iter()
                 .all(|by_dimension| Some(by_dimension.len()) == self.dimensions()),
             Self::Plsi(fit) => fit.mixing.is_consistent(),
+            Self::Lpi(fit) => fit.offset.len() == fit.report.eigenvalues.len(),
         }
     }
+}
+
+/// What LPI found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LpiFit {
+    /// Where the mean document would land, were it not taken away.
+    pub offset: Vec<f64>,
+    /// Eigenvalues, convergence, and the shape of the graph.
+    pub report: LpiReport,
+    /// The sampled recall of the graph, if that was approximate.
+    pub recall: Option<f64>,
 }
 
 /// What PLSI found; [`lsa_plsi::PlsiReport`] explains the fields.

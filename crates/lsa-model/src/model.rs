@@ -1,9 +1,11 @@
 //! A fitted model: opening, saving and folding in.
 
+use std::error::Error;
 use std::path::Path;
 
 use lsa_core::faer::MatRef;
-use lsa_core::{Csr, Panel};
+use lsa_core::{Csr, Panel, Progress};
+use lsa_counts::{Counter, Tally};
 use lsa_store::Container;
 use lsa_weight::Weigher;
 
@@ -11,7 +13,7 @@ use crate::collection::widen;
 use crate::space::{Space, drop_unused_columns, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
-use crate::{Documents, Fitted, Info, ModelError, Result};
+use crate::{Collection, Document, Documents, Fitted, Info, ModelError, Result};
 
 /// A fitted pipeline, with its documents.
 ///
@@ -110,20 +112,33 @@ impl Model {
 
     /// The vector of each text.
     pub fn transform(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Transformed> {
-        self.vectors(texts, Role::Document)
+        self.vectors(&self.tally(texts)?, Role::Document)
+    }
+
+    /// Counts new documents by the model's rules.
+    pub fn read<E: Error + Send + Sync + 'static>(
+        &self,
+        documents: impl Iterator<Item = Result<Document, E>> + Send,
+        progress: &dyn Progress,
+    ) -> Result<Collection> {
+        Collection::count(documents, Counter::with_analyzer(&self.info.analyzer), progress)
+    }
+
+    /// [`transform`](Self::transform), for documents from [`read`](Self::read) or a matrix.
+    pub fn transform_counted(&self, documents: &Collection) -> Result<Transformed> {
+        self.vectors(&documents.tally, Role::Document)
+    }
+
+    pub(crate) fn tally(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Tally<f64>> {
+        Ok(widen(self.info.analyzer.read(texts)?.tally()))
     }
 
     pub(crate) fn space(&self) -> Result<&Space> {
         self.space.as_ref().ok_or(ModelError::NoSpace)
     }
 
-    pub(crate) fn vectors(
-        &self,
-        texts: &[impl AsRef<str> + Sync],
-        role: Role,
-    ) -> Result<Transformed> {
-        let counts = self.vocabulary.project(&widen(self.info.analyzer.read(texts)?.tally()))?;
-        let weighted = self.weigh(counts, role)?;
+    pub(crate) fn vectors(&self, tally: &Tally<f64>, role: Role) -> Result<Transformed> {
+        let weighted = self.weigh(self.vocabulary.project(tally)?, role)?;
         Ok(match &self.space {
             Some(space) => {
                 let (vectors, empty) = space.fold_in(weighted)?;

@@ -1,6 +1,8 @@
 //! What to fit, and the defaults that follow from a collection's size.
 
 use lsa_counts::{Frequency, Pruning};
+use lsa_lpi::LpiOptions;
+use lsa_neighbors::{EdgeWeight, Search};
 use lsa_plsi::{PlsiOptions, Temperature};
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Scheme, Weighting};
@@ -15,7 +17,7 @@ pub struct FitOptions {
     pub method: Method,
     /// Which terms the reducer sees. The model keeps the counts of all.
     pub terms: TermOptions,
-    /// By default TF-IDF, and the raw counts for PLSI.
+    /// By default TF-IDF: for supervised LPI times [`lsa_weight::class_factors`]. PLSI takes raw counts.
     pub weighting: Option<Weighting>,
     /// Seeds the solver.
     pub seed: u64,
@@ -34,6 +36,7 @@ impl FitOptions {
                 settings.options(1, false, self.seed).validate()?
             }
             Method::Plsi(settings) => settings.options.validate()?,
+            Method::Lpi(settings) => settings.options.validate()?,
         }
         Ok(())
     }
@@ -58,6 +61,8 @@ pub enum Method {
     Pca(SvdSettings),
     /// Topics as distributions of words.
     Plsi(PlsiSettings),
+    /// A linear map that keeps neighbours, or documents with one label, close.
+    Lpi(LpiSettings),
 }
 
 impl Default for Method {
@@ -67,6 +72,11 @@ impl Default for Method {
 }
 
 impl Method {
+    /// Whether it is fitted to the labels.
+    pub fn is_supervised(&self) -> bool {
+        matches!(self, Self::Lpi(settings) if settings.supervised)
+    }
+
     /// As the command spells it.
     pub fn name(&self) -> &'static str {
         match self {
@@ -74,6 +84,7 @@ impl Method {
             Self::Lsa(_) => "lsa",
             Self::Pca(_) => "pca",
             Self::Plsi(_) => "plsi",
+            Self::Lpi(_) => "lpi",
         }
     }
 }
@@ -126,6 +137,38 @@ impl SvdSettings {
     }
 }
 
+/// The options of LPI.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LpiSettings {
+    /// By default one fewer than the labels if supervised; and otherwise, for `N` documents,
+    /// `√N/3` from 2 to 100.
+    pub dimensions: Option<usize>,
+    /// Whether the graph comes from the labels. Documents without one take part through their neighbours.
+    pub supervised: bool,
+    /// For each document. By default 25, and `N/8` if that is less.
+    pub neighbors: Option<usize>,
+    /// The weight of an edge.
+    pub weight: EdgeWeight,
+    /// How neighbours are found.
+    pub search: Search,
+    /// The rest. Their dimensions and seed are not used.
+    pub options: LpiOptions,
+}
+
+impl Default for LpiSettings {
+    fn default() -> Self {
+        let (weight, search) = (EdgeWeight::Cosine, Search::BySize);
+        Self {
+            dimensions: None,
+            supervised: false,
+            neighbors: None,
+            weight,
+            search,
+            options: LpiOptions::new(1),
+        }
+    }
+}
+
 /// How many topics to fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum TopicCount {
@@ -164,7 +207,7 @@ impl Default for PlsiSettings {
 /// Which terms the reducer sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TermOptions {
-    /// By default 1, and 2 from 1,000 documents on unless that leaves no term.
+    /// By default 1, and 2 from 1,000 documents on unless that leaves no term or the fit is supervised.
     pub min_df: Option<Frequency>,
     /// By default no limit.
     pub max_df: Option<Frequency>,

@@ -1,16 +1,22 @@
 //! Runs the chosen method on the weighted matrix.
 
 use lsa_core::{CsrView, Panel, Progress, SparseOperator};
+use lsa_lpi::{Affinity, LpiOptions};
+use lsa_neighbors::GraphOptions;
 use lsa_plsi::{PlsiError, PlsiOptions, PlsiReport};
 use lsa_svd::{Rank, SvdOptions};
 
 use crate::space::{Reduced, empty_rows, project};
-use crate::{Fitted, Method, ModelError, PlsiFit, PlsiSettings, Result, SvdFit, TopicCount};
+use crate::{
+    Classes, Fitted, LpiFit, LpiSettings, Method, ModelError, PlsiFit, PlsiSettings, Result,
+    SvdFit, TopicCount,
+};
 
 /// What every method may need, beside its own settings.
 pub(crate) struct Context<'a> {
     pub seed: u64,
     pub memory: Option<u64>,
+    pub classes: Classes,
     pub start: Option<Panel<f32>>,
     pub progress: &'a dyn Progress,
 }
@@ -21,6 +27,7 @@ impl Context<'_> {
             Method::Plsi(settings) => self.plsi(settings, matrix).map(Some),
             _ if self.start.is_some() => Err(ModelError::UnsuitableStart),
             Method::None => Ok(None),
+            Method::Lpi(settings) => self.lpi(settings, matrix).map(Some),
             Method::Lsa(settings) => {
                 self.svd(&settings.options(matrix.rows(), false, self.seed), matrix).map(Some)
             }
@@ -112,6 +119,54 @@ impl Context<'_> {
             empty,
             background,
         })
+    }
+
+    fn lpi(&self, settings: &LpiSettings, matrix: CsrView<f32>) -> Result<Reduced> {
+        let &LpiSettings { dimensions, supervised, neighbors, weight, search, ref options } =
+            settings;
+        let (documents, labels) = (matrix.rows(), self.classes.names.len());
+        if supervised && labels == 0 {
+            return Err(ModelError::NoLabels);
+        }
+        // To ask for as many dimensions as there are labels is to ask for all that they give.
+        let asked = dimensions.filter(|&k| !supervised || k != labels);
+        let k = asked.unwrap_or(if supervised {
+            labels
+        } else {
+            (documents.isqrt() / 3).clamp(2, 100)
+        });
+        let neighbors = neighbors.unwrap_or((documents / 8).clamp(2, 25)).min(documents);
+        self.check_memory(
+            matrix,
+            4 * vector_numbers(matrix, k) + 12 * documents * neighbors + 4 * matrix.nnz(),
+        )?;
+
+        let mut classes = self.classes.of_row.clone();
+        let no_terms = empty_rows(matrix);
+        no_terms.iter().for_each(|&row| classes[row] = None);
+        let needs_graph =
+            !supervised || classes.iter().filter(|class| class.is_none()).count() > no_terms.len();
+        let graph = GraphOptions { neighbors, weight, search, skip_duplicates: true };
+        let graph = needs_graph.then(|| graph.build(matrix, self.progress)).transpose()?;
+        let edges = graph.as_ref().map(|graph| graph.symmetric());
+        let affinity = match &edges {
+            Some(edges) if !supervised => Affinity::of_edges(edges.view())?,
+            _ => Affinity::of_classes(&classes, edges.as_ref().map(|edges| edges.view()))?,
+        };
+        let options = LpiOptions {
+            dimensions: k,
+            allow_fewer: asked.is_none(),
+            seed: self.seed,
+            ..options.clone()
+        };
+        let (lpi, report) = options.fit(matrix, &affinity, self.progress)?;
+        let (documents, empty) = project(&lpi, &[0.0], matrix)?;
+        let fitted = Fitted::Lpi(LpiFit {
+            offset: lpi.offset,
+            report,
+            recall: graph.and_then(|graph| graph.recall),
+        });
+        Ok(Reduced { fitted, terms: lpi.components, documents, empty, background: Vec::new() })
     }
 
     /// `numbers` are the solver's, in `f32`.

@@ -13,23 +13,42 @@ const BATCH: usize = 64;
 impl Model {
     /// The `n` best documents for each query. A query without a known word gets none.
     pub fn search(&self, queries: &[impl AsRef<str> + Sync], n: usize) -> Result<Vec<Vec<Hit>>> {
-        let Transformed { vectors, empty } = self.vectors(queries, Role::Query)?;
+        self.nearest(self.vectors(&self.tally(queries)?, Role::Query)?, n, None)
+    }
+
+    /// The `n` documents nearest to each vector, perhaps among some only.
+    pub(crate) fn nearest(
+        &self,
+        Transformed { vectors, empty }: Transformed,
+        n: usize,
+        among: Option<&[bool]>,
+    ) -> Result<Vec<Vec<Hit>>> {
         let batches =
-            (0..queries.len()).step_by(BATCH).map(|first| first..queries.len().min(first + BATCH));
-        let best = |cosines: Panel<f32>| -> Vec<_> {
-            (0..cosines.rows()).into_par_iter().map(|query| top(cosines.row(query), n)).collect()
+            |len: usize| (0..len).step_by(BATCH).map(move |first| first..len.min(first + BATCH));
+        let best = |mut cosines: Panel<f32>| -> Vec<_> {
+            let of_query = |scores: &mut [f32]| {
+                scores
+                    .iter_mut()
+                    .zip(among.unwrap_or_default())
+                    .filter(|pair| !pair.1)
+                    .for_each(|pair| *pair.0 = NO_SCORE);
+                top(scores, n)
+            };
+            cosines.par_rows_mut().map(of_query).collect()
         };
         Ok(match vectors {
             Vectors::Dense(vectors) => {
                 let space = self.space()?;
                 let (index, vectors) = (space.index()?, space.for_cosines(vectors, &empty));
-                batches
+                batches(vectors.rows())
                     .flat_map(|batch| best(index.cosines(vectors.view().get(batch, ..))))
                     .collect()
             }
             Vectors::Sparse(rows) => {
                 let index = SparseIndex::new(self.weighted_documents()?.view());
-                batches.flat_map(|batch| best(index.cosines(rows.slice_outer(batch)))).collect()
+                batches(rows.rows())
+                    .flat_map(|batch| best(index.cosines(rows.slice_outer(batch))))
+                    .collect()
             }
         })
     }

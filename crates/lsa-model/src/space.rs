@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use lsa_core::faer::{ColRef, MatRef};
 use lsa_core::{Csr, CsrView, Panel, Reducer};
 use lsa_counts::NO_COLUMN;
+use lsa_lpi::Lpi;
 use lsa_neighbors::{DenseIndex, inverse_lengths};
 use lsa_plsi::Plsi;
 use lsa_store::{Array, Container};
@@ -132,6 +133,9 @@ impl Space {
                     fit.power,
                 );
                 project(&svd, &svd.scales(), rows.view())
+            }
+            Fitted::Lpi(fit) => {
+                project(&Lpi { components: terms, offset: fit.offset.clone() }, &[0.0], rows.view())
             }
             Fitted::Plsi(fit) => {
                 let background =

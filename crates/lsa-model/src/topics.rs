@@ -37,7 +37,7 @@ impl Default for TopicOptions {
 /// One dimension of a model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Topic {
-    /// Its share of the energy, or for PLSI of the tokens.
+    /// Its share of the energy; for PLSI of the tokens, and for LPI of the vectors' squared length.
     pub share: f64,
     /// The end with the largest weight.
     pub positive: Pole,
@@ -62,6 +62,21 @@ impl Model {
         match &self.info.fitted {
             Fitted::None => Err(ModelError::NoSpace),
             Fitted::Svd(fit) => self.signed_topics(options, &fit.energy),
+            Fitted::Lpi(_) => {
+                let squares: Vec<f64> = self
+                    .space()?
+                    .documents()?
+                    .col_iter()
+                    .map(|column| column.squared_norm_l2().into())
+                    .collect();
+                self.signed_topics(
+                    options,
+                    &squares
+                        .iter()
+                        .map(|square| square / squares.iter().sum::<f64>())
+                        .collect::<Vec<_>>(),
+                )
+            }
             Fitted::Plsi(fit) => self.distributions(options, &fit.mixing.shares),
         }
     }

@@ -64,6 +64,13 @@ impl Vocabulary {
         Ok(self.spellings.get(self.shown.at(column)? as usize)?)
     }
 
+    /// For each column, whether it is more than a bare number.
+    pub fn has_letter(&self) -> Result<Vec<bool>> {
+        (0..self.shown.len())
+            .map(|column| Ok(self.shown(column)?.contains(char::is_alphabetic)))
+            .collect()
+    }
+
     fn column(&self, term: usize) -> Result<u32> {
         let column = self.column_of.at(term)?;
         require(column == NO_COLUMN || (column as usize) < self.shown.len(), "terms.column")?;

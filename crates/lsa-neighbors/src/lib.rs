@@ -1,4 +1,5 @@
-//! Exact nearest neighbours by cosine, among dense or sparse rows.
+//! Nearest neighbours by cosine among dense or sparse rows, and what is built on them: the
+//! neighbour graph ([`GraphOptions`]), k-means ([`KMeansOptions`]) and classifying by a [`vote`].
 //!
 //! ```
 //! use lsa_core::Panel;
@@ -14,10 +15,22 @@
 //! assert_eq!(rows, [2, 0]); // a zero vector is nobody's neighbour
 //! ```
 
+mod approximate;
 mod dense;
+mod exact;
+mod graph;
+mod kmeans;
+mod linear;
+mod points;
 mod sparse;
 mod top;
+mod vote;
 
 pub use dense::{DenseIndex, inverse_lengths};
+pub use graph::{EdgeWeight, Graph, GraphOptions, Search};
+pub use kmeans::{Clustering, KMeansOptions, TooManyClusters};
+pub use linear::LinearClassifier;
+pub use points::Points;
 pub use sparse::SparseIndex;
 pub use top::{Hit, NO_SCORE, TopN, top};
+pub use vote::vote;

@@ -1,4 +1,4 @@
-use lsa_core::{Csr, CsrView, Panel, transpose};
+use lsa_core::{Csr, CsrView, Panel, build_rows, transpose};
 use rayon::prelude::*;
 
 use crate::NO_SCORE;
@@ -14,13 +14,7 @@ impl SparseIndex {
     /// # Panics
     /// If `rows` is stored by columns.
     pub fn new(rows: CsrView<f32>) -> Self {
-        let scales: Vec<f32> =
-            rows.outer_iterator().map(|row| inverse_length(row.data())).collect();
-        let mut postings = transpose(rows);
-        for mut term in postings.outer_iterator_mut() {
-            term.iter_mut().for_each(|(row, value)| *value *= scales[row]);
-        }
-        Self { postings }
+        Self { postings: transpose(unit_rows(rows, |_| true).view()) }
     }
 
     /// Queries × rows, with [`NO_SCORE`] where the two have nothing in common.
@@ -48,6 +42,17 @@ impl SparseIndex {
     }
 }
 
-pub(crate) fn inverse_length(values: &[f32]) -> f32 {
+/// The rows that are kept, scaled to unit length and without stored zeros. The others are empty.
+pub(crate) fn unit_rows(rows: CsrView<f32>, keep: impl Fn(usize) -> bool + Sync) -> Csr<f32> {
+    assert!(rows.is_csr(), "the matrix must be stored by rows");
+    build_rows(rows.shape(), |row, out| {
+        let entries = rows.outer_view(row).expect("the row exists");
+        let scale = if keep(row) { inverse_length(entries.data()) } else { 0.0 };
+        let scaled = entries.iter().map(|(column, value)| (column as u32, value * scale));
+        scaled.filter(|entry| entry.1 != 0.0).for_each(|(column, value)| out.push(column, value));
+    })
+}
+
+fn inverse_length(values: &[f32]) -> f32 {
     invert(values.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt() as f32)
 }

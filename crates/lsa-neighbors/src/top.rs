@@ -27,6 +27,15 @@ impl TopN {
         Self { n, hits: Vec::new(), floor: f32::MIN }
     }
 
+    /// An empty list that takes only scores above `least`.
+    pub fn above(n: usize, least: f32) -> Self {
+        Self { floor: least.next_up(), ..Self::new(n) }
+    }
+
+    pub(crate) fn floor(&self) -> f32 {
+        self.floor
+    }
+
     /// Offers one row. [`NO_SCORE`] and NaN are passed over.
     #[inline]
     pub fn offer(&mut self, row: usize, score: f32) {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use lsa_core::faer::MatRef;
-use lsa_core::{Csr, CsrView, Progress, Real, Reducer, build_rows};
+use lsa_core::{Csr, CsrView, Progress, Real, Reducer, build_rows, filter_entries};
 use pulp::Arch;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,7 @@ impl<T: Real> Plsi<T> {
     pub fn held_out(&self, counts: CsrView<T>, seed: u64) -> Result<HeldOut, PlsiError> {
         lsa_core::check_rows(counts, self.terms())?;
         lsa_core::check_counts(counts, T::widen)?;
-        let seen = filter(counts, |_, term| self.background()[term] > 0.0);
+        let seen = filter_entries(counts, |_, term| self.background()[term] > 0.0);
         let [given, scored] = split_tokens(seen.view(), 0.5, seed);
         let scored_tokens = total(scored.view());
         if scored_tokens == 0.0 {
@@ -92,25 +92,12 @@ pub(crate) fn total<T: Real>(counts: CsrView<T>) -> f64 {
     counts.data().iter().map(|count| count.widen()).sum()
 }
 
-pub(crate) fn filter<T: Real>(
-    counts: CsrView<T>,
-    keep: impl Fn(usize, usize) -> bool + Sync,
-) -> Csr<T> {
-    build_rows(counts.shape(), |row, out| {
-        let entries = counts.outer_view(row).expect("the row exists");
-        entries
-            .iter()
-            .filter(|entry| keep(row, entry.0))
-            .for_each(|(term, &count)| out.push(term as u32, count));
-    })
-}
-
 /// The documents that stay, and about `share` of them that do not. Both keep all rows.
 pub(crate) fn split_documents<T: Real>(counts: CsrView<T>, share: f64, seed: u64) -> [Csr<T>; 2] {
     let held = (share * counts.rows() as f64).ceil() as usize;
     let mut is_held: Vec<bool> = (0..counts.rows()).map(|row| row < held).collect();
     Rng::with_seed(seed).shuffle(&mut is_held);
-    [false, true].map(|wanted| filter(counts, |row, _| is_held[row] == wanted))
+    [false, true].map(|wanted| filter_entries(counts, |row, _| is_held[row] == wanted))
 }
 
 /// The tokens that stay, and about `share` of them that do not.

@@ -1,11 +1,11 @@
 //! Hofmann's schedule: run EM while held-out tokens grow likelier, lower `β`, and go on until
 //! lowering it brings nothing.
 
-use lsa_core::{Panel, Progress, Real};
+use lsa_core::{Panel, Progress, Real, filter_entries};
 
 use crate::data::Data;
 use crate::em::Em;
-use crate::held_out::{filter, log_likelihood, split_tokens, total};
+use crate::held_out::{log_likelihood, split_tokens, total};
 use crate::{PlsiError, PlsiOptions, Temperature, start};
 
 const HELD_OUT_SHARE: f64 = 0.1;
@@ -24,7 +24,7 @@ pub(crate) fn search<T: Real>(
 ) -> Result<(f64, [Panel<T>; 2]), PlsiError> {
     let [kept, held] = split_tokens(data.by_document, HELD_OUT_SHARE, options.seed);
     let training = Data::new(kept.view()).map_err(|_| PlsiError::TooLittleToHoldOut)?;
-    let held = filter(held.view(), |document, term| {
+    let held = filter_entries(held.view(), |document, term| {
         training.lengths[document] * training.frequencies[term] > 0.0
     });
     let held_tokens = total(held.view());

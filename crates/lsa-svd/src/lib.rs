@@ -37,3 +37,4 @@ pub use eigen::{EigenOptions, Eigenpairs, SymmetricProduct};
 pub use error::SvdError;
 pub use options::{Rank, SvdOptions};
 pub use svd::{Svd, SvdReport};
+pub use triplets::fix_signs;

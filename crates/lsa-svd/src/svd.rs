@@ -1,5 +1,4 @@
-use lsa_core::{CsrView, Error, Panel, Real, Reducer, check_rows, multiply};
-use rayon::prelude::*;
+use lsa_core::{CsrView, Error, Panel, Real, Reducer, affine_map};
 use serde::{Deserialize, Serialize};
 
 /// A fitted SVD or PCA. [`Reducer::transform`] folds rows in.
@@ -72,21 +71,7 @@ impl<T: Real> Reducer<T> for Svd<T> {
     }
 
     fn transform(&self, rows: CsrView<T>) -> Result<Panel<T>, Error> {
-        check_rows(rows, self.terms())?;
-        let mut vectors = Panel::zeros(rows.rows(), self.dimensions());
-        multiply(rows, self.components.view(), vectors.view_mut());
-        let scales = self.scales();
-        if scales.iter().any(|&scale| scale != 1.0) || self.projected_mean.iter().any(|&m| m != 0.0)
-        {
-            vectors.par_rows_mut().for_each(|vector| {
-                for ((value, mean), scale) in
-                    vector.iter_mut().zip(&self.projected_mean).zip(&scales)
-                {
-                    *value = T::of((value.widen() - mean) * scale);
-                }
-            });
-        }
-        Ok(vectors)
+        affine_map(rows, &self.components, &self.projected_mean, &self.scales())
     }
 }
 

@@ -128,7 +128,7 @@ fn column_norms(rows: usize, row: impl Fn(usize) -> [f64; BLOCK] + Sync) -> [f64
 }
 
 /// Makes the entry of largest magnitude in each column positive.
-fn fix_signs<T: Real>(components: &mut Panel<T>) {
+pub fn fix_signs<T: Real>(components: &mut Panel<T>) {
     let (k, zero) = (components.cols(), T::of(0.0));
     let range_of = |rows: &[T]| {
         let (mut low, mut high) = (vec![zero; k], vec![zero; k]);

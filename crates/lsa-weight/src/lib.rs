@@ -20,12 +20,14 @@
 //!
 //! Fitting and transforming each take `O(nnz)` time.
 
+mod classes;
 mod error;
 mod presets;
 mod scheme;
 mod statistics;
 mod weigher;
 
+pub use classes::class_factors;
 pub use error::WeightError;
 pub use presets::Weighting;
 pub use scheme::{Global, Local, Norm, Scheme};

@@ -145,3 +145,12 @@ fn totals_above_32_bits_are_exact() {
     let counts = Csr::new((2, 1), vec![0, 1, 2], vec![0, 0], vec![u32::MAX, u32::MAX - 2]);
     assert_eq!(Scheme::BM25.fit(counts.view()).unwrap().mean_length, f64::from(u32::MAX - 1));
 }
+
+#[test]
+fn class_factors_favour_terms_that_keep_to_one_class() {
+    let counts = from_rows::<f64, 3>(&[[1., 4., 0.], [0., 1., 0.], [0., 0., 1.]]);
+    let entropy = -(11.0 * (11f64 / 12.0).log2() + (1f64 / 12.0).log2()) / 12.0;
+    let (own, shared) = ((1.01 - entropy).sqrt(), 0.1);
+    let factors = lsa_weight::class_factors(counts.view(), &[Some(0), Some(1), None]);
+    assert_close(&factors, &[own, shared, own.midpoint(shared)], 1e-12);
+}

@@ -6,6 +6,7 @@ macro_rules! args {
 }
 
 mod case;
+mod lpi;
 mod lsa;
 mod plsi;
 mod table;
@@ -28,6 +29,7 @@ enum Stage {
     Plsi,
     /// The coherence of PLSI's topics
     Topics,
+    Lpi,
 }
 
 /// Run the product and its peers side by side, and print time, peak memory, accuracy and ratio
@@ -78,6 +80,7 @@ impl Bench {
                     Stage::Topics => {
                         ks(&[32, 128]).into_iter().try_for_each(|k| plsi::coherence(case, k))?
                     }
+                    Stage::Lpi => ks(&[20]).into_iter().try_for_each(|k| lpi::fit(case, k))?,
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,
                     Stage::Svd => {

@@ -14,7 +14,7 @@ use crate::output;
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa fit news.jsonl.gz -o news.lsa -k 300")]
 pub struct Fit {
-    /// Folders, plain text or JSON Lines files, gzipped or not; - for standard input
+    /// Folders, plain text, JSON Lines or a count matrix, gzipped or not; - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The model file to write

@@ -39,25 +39,15 @@ impl Info {
                 .collect();
             return self.format.print(&["stop_word"], &rows, console);
         }
-        let (fields, format) = (fields(&model), self.format.resolved());
-        if format == Format::Jsonl {
-            let (names, cells): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
-            return self.format.print(&names, &[cells], console);
-        }
-        let row = |(name, mut cell): (&'static str, Cell<'static>)| {
-            match &mut cell {
-                Cell::List(items) if format == Format::Table && items.len() > 2 * ENDS + 1 => {
-                    items.splice(ENDS..items.len() - ENDS, ["…".into()]);
-                }
-                _ => {}
+        let mut fields = fields(&model);
+        for (_, cell) in fields.iter_mut().filter(|_| self.format.resolved() == Format::Table) {
+            if let Cell::List(items) = cell
+                && items.len() > 2 * ENDS + 1
+            {
+                items.splice(ENDS..items.len() - ENDS, ["…".into()]);
             }
-            vec![name.into(), cell]
-        };
-        self.format.print(
-            &["field", "value"],
-            &fields.into_iter().map(row).collect::<Vec<_>>(),
-            console,
-        )
+        }
+        self.format.print_fields(fields, console)
     }
 }
 
@@ -87,6 +77,14 @@ fn fields(model: &Model) -> Vec<(&'static str, Cell<'static>)> {
     ];
     match &info.fitted {
         Fitted::None => {}
+        Fitted::Lpi(fit) => fields.extend([
+            ("supervised", options.method.is_supervised().into()),
+            ("graph_recall", fit.recall.into()),
+            ("graph_pieces", fit.report.pieces.into()),
+            ("isolated_documents", fit.report.isolated.into()),
+            ("documents_in_small_cliques", fit.report.set_aside.into()),
+            ("eigenvalues", fit.report.eigenvalues.iter().copied().collect()),
+        ]),
         Fitted::Plsi(fit) => fields.extend([
             ("members", fit.mixing.members.iter().copied().collect()),
             ("temperature", fit.mixing.beta.into()),

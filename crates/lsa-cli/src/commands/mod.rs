@@ -1,6 +1,9 @@
 //! One module for each command: its arguments, and what it prints.
 
+mod classify;
+mod cluster;
 mod counts;
+mod eval;
 mod fit;
 mod info;
 mod search;
@@ -21,7 +24,11 @@ pub enum Command {
     Search(search::Search),
     Similar(search::Similar),
     Transform(transform::Transform),
+    Cluster(cluster::Cluster),
+    Classify(classify::Classify),
     Counts(counts::Counts),
+    Eval(eval::Eval),
+    Compare(eval::Compare),
 }
 
 impl Command {
@@ -33,6 +40,10 @@ impl Command {
             Self::Search(command) => command.run(common, console),
             Self::Similar(command) => command.run(common, console),
             Self::Transform(command) => command.run(common, console),
+            Self::Cluster(command) => command.run(common, console),
+            Self::Classify(command) => command.run(common, console),
+            Self::Eval(command) => command.run(common, console),
+            Self::Compare(command) => command.run(common, console),
             Self::Counts(command) => command.run(console),
         }
     }

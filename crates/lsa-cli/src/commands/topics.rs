@@ -104,7 +104,7 @@ fn for_programs<'a>(model: &'a Model, topics: &[Topic]) -> Rows<'a> {
 }
 
 fn for_people<'a>(model: &'a Model, topics: &[Topic]) -> Rows<'a> {
-    let (documents, mut rows) = (model.documents(), Vec::new());
+    let mut rows = Vec::new();
     for (topic, number) in topics.iter().zip(1usize..) {
         let mut heading = [number.into(), format!("{:.2}%", 100.0 * topic.share).into()];
         for (sign, pole) in [("+", &topic.positive), ("-", &topic.negative)] {
@@ -117,16 +117,16 @@ fn for_people<'a>(model: &'a Model, topics: &[Topic]) -> Rows<'a> {
                 .map_or(sign.into(), |both| format!("{:.2}, {:.2}", both.npmi, both.umass));
             rows.push(vec![number, share, mark.into(), terms(model, &pole.terms)?]);
             for hit in &pole.documents {
-                let (id, excerpt) =
-                    (documents.id(hit.row)?, documents.excerpt(hit.row)?.unwrap_or_default());
-                rows.push(vec![
-                    Cell::Empty,
-                    Cell::Empty,
-                    "".into(),
-                    format!("  [{id}] {excerpt:.60}").into(),
-                ]);
+                rows.push(typical_document(model, hit.row)?);
             }
         }
     }
     Ok(rows)
+}
+
+/// The last of four columns shows the document.
+pub fn typical_document(model: &Model, row: usize) -> Result<Vec<Cell<'_>>, ModelError> {
+    let (id, excerpt) =
+        (model.documents().id(row)?, model.documents().excerpt(row)?.unwrap_or_default());
+    Ok(vec![Cell::Empty, Cell::Empty, Cell::Empty, format!("  [{id}] {excerpt:.60}").into()])
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lsa_core::{Panel, Progress};
 use lsa_io::{Cell, Reader};
-use lsa_model::{Document, Model, Vectors, in_batches};
+use lsa_model::{Model, Transformed, Vectors, in_batches};
 
 use crate::args::Common;
 use crate::console::Console;
@@ -55,43 +55,57 @@ impl Transform {
         console: &Console,
     ) -> Result<W> {
         let mut printer = Printer::new(out, format, &["id", "vector"]);
-        let mut reader = Reader::open(&self.inputs, &self.model.read.options())?;
         let (mut done, mut empty) = (0, 0);
-        let mut print = |documents: &[Document], vectors: Panel<f32>| {
-            let row = |row: usize| {
-                vec![documents[row].id.as_str().into(), Cell::Vector(vectors.row(row))]
-            };
-            printer.write(&(0..documents.len()).map(row).collect::<Vec<_>>())
-        };
-        in_batches(input::documents(&mut reader), |batch| -> Result<()> {
+        let mut print = |ids: Vec<&str>, transformed: Transformed| -> Result<()> {
+            (done, empty) = (done + ids.len(), empty + transformed.empty.len());
             if self.output.is_some() {
                 console.update("folding in", done, None)?;
             }
-            done += batch.len();
-            let transformed = self.model.ask(model.transform(batch))?;
-            empty += transformed.empty.len();
-            match transformed.vectors {
-                Vectors::Dense(vectors) => print(batch, vectors)?,
-                // A few at a time, since each is as long as the vocabulary.
-                Vectors::Sparse(rows) => {
-                    for (documents, first) in batch.chunks(64).zip((0..).step_by(64)) {
-                        let mut vectors = Panel::zeros(documents.len(), rows.cols());
-                        for (&value, (row, column)) in
-                            rows.slice_outer(first..first + documents.len()).iter()
-                        {
-                            vectors.row_mut(row as usize)[column as usize] = value;
-                        }
-                        print(documents, vectors)?;
-                    }
-                }
-            }
-            Ok(())
-        })?;
+            Ok(print_vectors(&mut printer, &ids, &transformed.vectors)?)
+        };
+        if let Some(counted) = input::matrix(&self.inputs, &self.model.read, console)? {
+            print(
+                counted.ids().iter().collect(),
+                self.model.ask(model.transform_counted(&counted))?,
+            )?;
+        } else {
+            let mut reader = Reader::open(&self.inputs, &self.model.read.options())?;
+            in_batches(input::documents(&mut reader), |batch| {
+                print(
+                    batch.iter().map(|document| &*document.id).collect(),
+                    self.model.ask(model.transform(batch))?,
+                )
+            })?;
+            input::note_reading(&reader, console);
+        }
         let out = printer.finish()?;
-        input::note_reading(&reader, console);
         input::warn_of_empty(empty, console);
         Ok(out)
     }
+}
+
+fn print_vectors(
+    printer: &mut Printer<impl Write>,
+    ids: &[&str],
+    vectors: &Vectors,
+) -> std::io::Result<()> {
+    let mut print = |ids: &[&str], vectors: &Panel<f32>| {
+        let row = |row: usize| vec![ids[row].into(), Cell::Vector(vectors.row(row))];
+        printer.write(&(0..ids.len()).map(row).collect::<Vec<_>>())
+    };
+    let rows = match vectors {
+        Vectors::Dense(vectors) => return print(ids, vectors),
+        Vectors::Sparse(rows) => rows,
+    };
+    // A few at a time, since each is as long as the vocabulary.
+    for (ids, first) in ids.chunks(64).zip((0..).step_by(64)) {
+        let mut vectors = Panel::zeros(ids.len(), rows.cols());
+        for (&value, (row, column)) in rows.slice_outer(first..first + ids.len()).iter() {
+            vectors.row_mut(row as usize)[column as usize] = value;
+        }
+        print(ids, &vectors)?;
+    }
+    Ok(())
 }
 
 fn format_of(path: &Path) -> Result<Format, Usage> {

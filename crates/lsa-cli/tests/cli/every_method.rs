@@ -5,7 +5,7 @@ use lsa_testkit::generate::Zipf;
 
 use crate::{Folder, numbers};
 
-const METHODS: [&str; 4] = ["lsa", "pca", "plsi", "none"];
+const METHODS: [&str; 5] = ["lsa", "pca", "lpi", "plsi", "none"];
 
 /// The example collection and some awkward documents, fitted as `m.lsa`.
 fn for_each_method(check: impl Fn(&Folder, &str, &str)) {

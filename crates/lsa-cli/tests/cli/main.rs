@@ -2,6 +2,7 @@
 
 mod errors;
 mod every_method;
+mod labels;
 mod plsi;
 mod snapshots;
 

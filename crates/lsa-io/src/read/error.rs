@@ -68,6 +68,8 @@ pub enum Problem {
     Unsupported(String),
     #[error("{0}; each line must hold one JSON object, so mend or remove this one")]
     Json(String),
+    #[error("{0}")]
+    Matrix(String),
     #[error("there is no field `{name}`, only {}; choose one with {flag}", list(found))]
     NoField { name: String, found: Vec<String>, flag: &'static str },
     #[error("the fields {} differ only in case; give the exact name with {flag}", list(found))]

@@ -80,12 +80,16 @@ impl Lines {
     }
 }
 
-/// The lines of a list, such as stop words or labels, trimmed and without blank ones at the end.
-pub fn read_lines(path: &Path, encoding: Option<Encoding>) -> Result<Vec<String>, ReadError> {
+/// The lines of a list, such as stop words or labels, trimmed and without blank ones at the end;
+/// and how many there are with those.
+pub fn read_lines(
+    path: &Path,
+    encoding: Option<Encoding>,
+) -> Result<(Vec<String>, usize), ReadError> {
     let (mut lines, mut list) = (Lines::open(&Place::of(path), encoding)?, Vec::<String>::new());
     while let Some(line) = lines.next_line()? {
         list.push(line.trim().into());
     }
     list.truncate(list.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
-    Ok(list)
+    Ok((list, lines.number as usize))
 }

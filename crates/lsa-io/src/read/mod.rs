@@ -5,6 +5,7 @@ mod fields;
 mod folder;
 mod json;
 mod lines;
+mod matrix_market;
 mod options;
 mod reader;
 mod source;
@@ -13,8 +14,10 @@ mod text;
 
 pub use error::{Place, Problem, ReadError};
 pub use lines::read_lines;
+pub use matrix_market::read_matrix_market;
 pub use options::{Encoding, InputFormat, ReadOptions, Unit};
 pub use reader::{Reader, Record, Summary};
+pub use source::is_matrix;
 
 /// A record as one file gives it, before it is sure to have an id.
 struct Entry {

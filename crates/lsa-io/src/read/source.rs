@@ -49,6 +49,11 @@ impl Source {
     }
 }
 
+/// Whether the name is that of a count matrix.
+pub fn is_matrix(path: &Path) -> bool {
+    matches!(&*extension(path), "mtx" | "mm") && !path.is_dir()
+}
+
 /// In lower case, and from before any `.gz`.
 fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

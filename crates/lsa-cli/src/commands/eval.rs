@@ -1,0 +1,150 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use lsa_io::Cell;
+use lsa_model::{ClassScores, ClusterScores, FitOptions, KMeansOptions, ModelError, Trial};
+
+use super::cluster::ClusterArgs;
+use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive};
+use crate::console::Console;
+use crate::failure::refuse;
+use crate::input::{self, ModelSource};
+use crate::method::MethodName;
+use crate::output::FormatArg;
+
+/// Score a model: its labels for a test set, or its clusters against its own labels
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  lsa eval labels.lsa test.jsonl\n  lsa eval news.lsa --clusters 20"
+)]
+pub struct Eval {
+    #[command(flatten)]
+    clustering: ClusterArgs,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    model: ModelSource,
+    /// Labelled documents to classify; without them, the model's own are clustered
+    #[arg(value_name = "INPUT", help_heading = "Arguments")]
+    inputs: Vec<PathBuf>,
+}
+
+impl Eval {
+    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        let fields = if self.inputs.is_empty() {
+            self.clusters(common, console)?
+        } else {
+            self.classes(common, console)?
+        };
+        self.format.print_fields(fields, console)
+    }
+
+    fn classes(
+        &self,
+        common: &Common,
+        console: &Console,
+    ) -> Result<Vec<(&'static str, Cell<'static>)>> {
+        refuse(
+            &[
+                ("--clusters", self.clustering.clusters.is_some()),
+                ("--restarts", self.clustering.restarts.is_some()),
+            ],
+            "to a test set",
+        )?;
+        let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
+        let test = input::read_for(&model, &self.inputs, &self.model.read, console)?;
+        let ClassScores { accuracy, macro_f1 } = self.model.ask(model.score_classes(&test))?;
+        Ok(vec![("accuracy", accuracy.into()), ("macro_f1", macro_f1.into())])
+    }
+
+    fn clusters(
+        &self,
+        common: &Common,
+        console: &Console,
+    ) -> Result<Vec<(&'static str, Cell<'static>)>> {
+        let model = self.model.load(MethodName::Lsa, common, console)?;
+        let labels = self.model.ask(model.documents().classes())?.names.len();
+        let clusters = self.model.ask(
+            self.clustering
+                .clusters
+                .or(Some(labels))
+                .filter(|_| labels > 0)
+                .ok_or(ModelError::NoLabels),
+        )?;
+        let found = self.model.ask(model.cluster(&KMeansOptions {
+            clusters: Some(clusters),
+            ..self.clustering.options(common)
+        }))?;
+        let ClusterScores { nmi, ari, matched_accuracy } =
+            self.model.ask(model.score_clusters(&found))?;
+        Ok(vec![
+            ("clusters", clusters.into()),
+            ("nmi", nmi.into()),
+            ("ari", ari.into()),
+            ("matched_accuracy", matched_accuracy.into()),
+        ])
+    }
+}
+
+/// Fit TF-IDF, LSA, LPI and PLSI to the same documents, and show their time and quality
+#[derive(Args)]
+#[command(after_help = "Example:\n  lsa compare labelled.jsonl")]
+pub struct Compare {
+    /// The documents, in any form that `lsa fit` reads
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Number of dimensions [default: each method's own]
+    #[arg(short, value_name = "N", value_parser = positive())]
+    k: Option<usize>,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    text: TextArgs,
+    #[command(flatten)]
+    matrix: MatrixArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Compare {
+    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        let weighting = self.matrix.chosen_weighting(Default::default())?;
+        let base = FitOptions {
+            terms: self.matrix.terms(),
+            weighting,
+            seed: common.seed,
+            memory: common.memory,
+            ..Default::default()
+        };
+        let collection = input::collection(&self.inputs, &self.read, &self.text, console)?;
+        let mut rows = Vec::new();
+        for (name, trial) in lsa_model::compare(&collection, &base, self.k, console) {
+            match trial {
+                Ok(trial) => rows.push(row(name, &trial)),
+                // The first reduces nothing, so it fails only if the input is at fault.
+                Err(error) if rows.is_empty() => {
+                    return Err(error).context(input::naming(&self.inputs));
+                }
+                Err(error) => console.warn(&format!("{name} is left out: {error}")),
+            }
+        }
+        console.note("With labels, accuracy and macro_f1 are on a held-out fifth; nmi and ari judge clusters of the rest.");
+        self.format.print(
+            &["method", "k", "seconds", "accuracy", "macro_f1", "nmi", "ari", "npmi", "stability"],
+            &rows,
+            console,
+        )
+    }
+}
+
+fn row(name: &'static str, trial: &Trial) -> Vec<Cell<'static>> {
+    let Trial { k, seconds, classes, clusters, npmi, stability } = *trial;
+    let (accuracy, macro_f1) = classes.map(|scores| (scores.accuracy, scores.macro_f1)).unzip();
+    let (nmi, ari) = clusters.map(|scores| (scores.nmi, scores.ari)).unzip();
+    let scores = [Some(seconds), accuracy, macro_f1, nmi, ari, Some(npmi), Some(stability)];
+    [name.into(), k.into()]
+        .into_iter()
+        .chain(scores.map(|score| score.map(|score| score as f32).into()))
+        .collect()
+}

@@ -1,0 +1,78 @@
+//! The graph's own eigenvectors, kept from being spent on small cliques.
+//!
+//! A few documents that are each other's neighbours, and nobody else's, can be told from the rest
+//! at no cost, so they take the leading eigenvectors. They are set aside and the rest solved again.
+
+use std::borrow::Cow;
+
+use lsa_core::faer::{MatMut, MatRef};
+use lsa_core::{Progress, Real};
+use lsa_svd::{EigenOptions, Eigenpairs};
+
+use crate::weighted::Normalized;
+use crate::{Affinity, LpiError, LpiOptions};
+
+const ROUNDS: usize = 5;
+
+/// Up to `count` of the leading eigenpairs of `S`.
+pub(crate) fn eigenpairs<T: Real>(
+    graph: &Affinity,
+    count: usize,
+    options: &LpiOptions,
+    progress: &dyn Progress,
+) -> Result<Eigenpairs<T>, LpiError> {
+    let mut normalized = Normalized::new(graph);
+    let mut apply = |x: MatRef<T>, out: MatMut<T>| {
+        normalized.mul(x, out);
+        Ok(())
+    };
+    let (count, size) = (count.min(graph.linked() - 1), graph.degrees.len());
+    Ok(options.eigen(count).solve(size, &mut apply, progress)?)
+}
+
+impl LpiOptions {
+    pub(crate) fn eigen(&self, count: usize) -> EigenOptions {
+        EigenOptions { count, tolerance: self.tolerance, max_restarts: 200, seed: self.seed }
+    }
+}
+
+/// The graph without its small cliques, and its leading eigenpairs.
+pub(crate) fn without_cliques<'a, T: Real>(
+    graph: &'a Affinity,
+    options: &LpiOptions,
+    progress: &dyn Progress,
+) -> Result<(Cow<'a, Affinity>, Eigenpairs<T>), LpiError> {
+    let (k, linked) = (options.dimensions, graph.linked());
+    // The smallest of `k` real groups, whose sizes fall off as usual, has about `1/k²` of the documents.
+    let fair_share = linked as f64 / k as f64;
+    let smallest = (fair_share / k.max(4) as f64).max(graph.mean_neighbors()).min(fair_share / 2.0);
+    let is_guarded = options.avoid_cliques && graph.classes().is_none();
+    let mut graph = Cow::Borrowed(graph);
+    // Says whether there were such documents, and few enough to do without.
+    let set_aside = |graph: &mut Cow<Affinity>, documents: Vec<usize>| {
+        let mut is_dropped = vec![false; graph.degrees.len()];
+        documents.iter().for_each(|&document| is_dropped[document] = true);
+        let rest = (is_guarded && !documents.is_empty()).then(|| graph.without(&is_dropped));
+        rest.filter(|rest| rest.linked() > (linked / 2).max(k))
+            .map(|rest| *graph = Cow::Owned(rest))
+            .is_some()
+    };
+    for round in 1.. {
+        let small_pieces =
+            graph.pieces().into_iter().filter(|piece| (piece.len() as f64) < smallest);
+        set_aside(&mut graph, small_pieces.flatten().collect());
+        let pairs = eigenpairs::<T>(&graph, k, options, progress)?;
+        let cliques = pairs.vectors.view().col_iter().flat_map(|vector| {
+            let squares: Vec<f64> = vector.iter().map(|entry| entry.widen().powi(2)).collect();
+            // The participation ratio: the number of entries, if they were all of one size.
+            let support = squares.iter().map(|square| square * square).sum::<f64>().recip();
+            (0..squares.len())
+                .filter(move |&document| support < smallest && squares[document] * support > 0.1)
+        });
+        let cliques = cliques.collect();
+        if round == ROUNDS || !set_aside(&mut graph, cliques) {
+            return Ok((graph, pairs));
+        }
+    }
+    unreachable!("the last round returns")
+}

@@ -1,0 +1,95 @@
+//! The change of variables that makes both solvers plain: `B = D^½·(X − 1·μᵀ)` and
+//! `S = D^−½·W·D^−½`, so that the problem is `Bᵀ·S·B·a = (1 − λ)·Bᵀ·B·a`.
+//! `D` is scaled to a mean of 1, so that a ridge means the same for any graph.
+
+use lsa_core::faer::reborrow::{Reborrow, ReborrowMut};
+use lsa_core::faer::{MatMut, MatRef};
+use lsa_core::{Csr, CsrView, Panel, Real, subtract_outer, weighted_row_sum};
+use rayon::prelude::*;
+
+use crate::Affinity;
+
+/// `D^½`, which is also the eigenvector of `S` that stands for a constant.
+pub(crate) fn root_degrees(graph: &Affinity) -> Vec<f64> {
+    let mean = graph.degrees.iter().sum::<f64>() / graph.linked() as f64;
+    graph.degrees.iter().map(|degree| (degree / mean).sqrt()).collect()
+}
+
+/// `D^½·X`. Taking out its part along `D^½` gives `B`.
+pub(crate) fn scaled_rows<T: Real>(rows: CsrView<T>, roots: &[f64]) -> Csr<T> {
+    let mut scaled = rows.to_owned();
+    for (mut row, &root) in scaled.outer_iterator_mut().zip(roots) {
+        row.map_inplace(|&value| value * T::of(root));
+    }
+    scaled
+}
+
+/// `S`, with the constant and the documents without an edge moved below the rest of its spectrum.
+pub(crate) struct Normalized<'a, T> {
+    graph: &'a Affinity,
+    /// `D^−½`, and 0 without an edge.
+    scales: Vec<T>,
+    /// Of unit length.
+    constant: Vec<f64>,
+    scratch: Panel<T>,
+}
+
+impl<'a, T: Real> Normalized<'a, T> {
+    pub fn new(graph: &'a Affinity) -> Self {
+        let (degrees, volume) = (graph.degrees.iter(), graph.degrees.iter().sum::<f64>());
+        Self {
+            graph,
+            scales: degrees
+                .clone()
+                .map(|&degree| T::of(if degree > 0.0 { degree.sqrt().recip() } else { 0.0 }))
+                .collect(),
+            constant: degrees.map(|degree| (degree / volume).sqrt()).collect(),
+            scratch: Panel::default(),
+        }
+    }
+
+    pub fn mul(&mut self, x: MatRef<T>, mut out: MatMut<T>) {
+        self.scratch.reshape(x.nrows(), x.ncols());
+        self.scratch.par_rows_mut().enumerate().for_each(|(row, scaled)| {
+            scaled
+                .iter_mut()
+                .zip(x.row(row).iter())
+                .for_each(|(scaled, &value)| *scaled = value * self.scales[row]);
+        });
+        self.graph.mul(self.scratch.view(), out.rb_mut());
+        let zero = T::of(0.0);
+        out.rb_mut().par_row_iter_mut().zip(&self.scales).enumerate().with_min_len(1024).for_each(
+            |(row, (out, &scale))| {
+                let own = if scale == zero { T::of(-2.0) } else { zero };
+                out.iter_mut()
+                    .zip(x.row(row).iter())
+                    .for_each(|(out, &x)| *out = *out * scale + own * x);
+            },
+        );
+        subtract_outer(
+            out,
+            |row| 3.0 * self.constant[row],
+            &weighted_row_sum(x.rb(), |row| self.constant[row]),
+        );
+    }
+}
+
+/// The dot product of each column of `a` with the same of `b`.
+pub(crate) fn column_dots<T: Real>(a: &Panel<T>, b: &Panel<T>) -> Vec<f64> {
+    let width = a.cols();
+    let part = |(a, b): (&[T], &[T])| {
+        let mut sums = vec![0.0; width];
+        for (a, b) in a.chunks(width).zip(b.chunks(width)) {
+            sums.iter_mut().zip(a).zip(b).for_each(|((sum, a), b)| *sum += a.widen() * b.widen());
+        }
+        sums
+    };
+    // Fixed chunks, so that the sums do not depend on the thread count.
+    let parts: Vec<_> = a
+        .as_slice()
+        .par_chunks(1024 * width)
+        .zip(b.as_slice().par_chunks(1024 * width))
+        .map(part)
+        .collect();
+    (0..width).map(|column| parts.iter().map(|part| part[column]).sum()).collect()
+}

@@ -1,0 +1,145 @@
+//! Scoring a model against labels, and all methods side by side.
+
+use std::time::Instant;
+
+use lsa_core::Progress;
+use lsa_eval::{ClassScores, Contingency, score_classes};
+use lsa_neighbors::KMeansOptions;
+
+use crate::documents::Classes;
+use crate::{Clusters, Collection, Dimensions, FitOptions, LpiSettings, Method, Model, ModelError};
+use crate::{PlsiSettings, Result, SvdSettings, TopicCount};
+
+/// One in this many labelled documents of each class is held out by [`compare`].
+const HELD_OUT: usize = 5;
+/// Clusters, where there are no labels to count.
+const CLUSTERS: usize = 12;
+
+/// How well clusters match the labels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClusterScores {
+    /// Mutual information over the larger entropy.
+    pub nmi: f64,
+    /// The adjusted Rand index.
+    pub ari: f64,
+    /// Accuracy under the best one-to-one matching of clusters to labels.
+    pub matched_accuracy: f64,
+}
+
+impl Model {
+    /// Classifies the labelled documents of `test`, which comes from [`Model::read`].
+    pub fn score_classes(&self, test: &Collection) -> Result<ClassScores> {
+        let predictions = self.classify(test)?;
+        let predicted =
+            predictions.iter().map(|prediction| prediction.as_ref().map_or("", |p| &p.label));
+        let classes = Classes::of(test.labels.iter().chain(predicted)).of_row;
+        let (truth, predicted) = classes.split_at(predictions.len());
+        if truth.iter().all(Option::is_none) {
+            return Err(ModelError::NoLabels);
+        }
+        Ok(score_classes(
+            truth
+                .iter()
+                .zip(predicted)
+                .filter_map(|(truth, &predicted)| Some(((*truth)?, predicted))),
+        ))
+    }
+
+    /// Scores clusters of the model's documents against their labels. Empty documents are a cluster.
+    pub fn score_clusters(&self, clusters: &Clusters) -> Result<ClusterScores> {
+        let classes = self.documents.classes()?;
+        if classes.names.is_empty() {
+            return Err(ModelError::NoLabels);
+        }
+        let pairs = classes.of_row.iter().zip(&clusters.assignments);
+        let table: Contingency = pairs
+            .filter_map(|(class, cluster)| Some(((*class)?, cluster.unwrap_or(usize::MAX))))
+            .collect();
+        Ok(ClusterScores {
+            nmi: table.nmi(),
+            ari: table.ari(),
+            matched_accuracy: table.matched_accuracy(),
+        })
+    }
+}
+
+/// How one method did in [`compare`].
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// Its dimensions.
+    pub k: usize,
+    /// From the counts to the model.
+    pub seconds: f64,
+    /// On the held-out documents, if there are labels.
+    pub classes: Option<ClassScores>,
+    /// Against the labels, if there are some and the method did not see them.
+    pub clusters: Option<ClusterScores>,
+    /// The mean coherence of the clusters' words.
+    pub npmi: f64,
+    /// The clusters' mean stability.
+    pub stability: f64,
+}
+
+/// Fits each method with its defaults, or with `k` dimensions, and scores it. Of `base`, the
+/// method is ignored. Where there are labels, a fifth of each class is held out.
+pub fn compare(
+    collection: &Collection,
+    base: &FitOptions,
+    k: Option<usize>,
+    progress: &dyn Progress,
+) -> Vec<(&'static str, Result<Trial>)> {
+    let classes = Classes::of(collection.labels.iter());
+    let is_labelled = classes.names.len() > 1;
+    let mut rows: Vec<usize> = (0..collection.ids.len()).collect();
+    fastrand::Rng::with_seed(base.seed).shuffle(&mut rows);
+    let mut seen = vec![0usize; classes.names.len()];
+    let (mut test, mut training): (Vec<_>, Vec<_>) = rows.into_iter().partition(|&row| {
+        let class = classes.of_row[row].filter(|_| is_labelled);
+        class.inspect(|&class| seen[class] += 1).is_some_and(|class| seen[class] % HELD_OUT == 2)
+    });
+    test.sort_unstable();
+    training.sort_unstable();
+    let [test, training] =
+        [test, training].map(|rows| Collection::gather(&[(collection, &rows)]).without_excerpts());
+
+    let clusters =
+        if is_labelled { classes.names.len() } else { CLUSTERS.min(training.ids.len() / 8).max(2) };
+    let trial = |method: Method| {
+        let is_supervised = method.is_supervised();
+        let (options, training, start) =
+            (FitOptions { method, ..base.clone() }, training.clone(), Instant::now());
+        let model = Model::fit(training, &options, progress)?;
+        let seconds = start.elapsed().as_secs_f64();
+        progress.update("scoring", 0, None)?;
+        let found = model.cluster(&KMeansOptions {
+            clusters: Some(clusters),
+            seed: base.seed,
+            ..Default::default()
+        })?;
+        let mean = |value: fn(&crate::Cluster) -> f64| {
+            found.clusters.iter().map(value).sum::<f64>() / clusters as f64
+        };
+        Ok(Trial {
+            k: model.info.dimensions(),
+            seconds,
+            classes: (!test.ids.is_empty()).then(|| model.score_classes(&test)).transpose()?,
+            clusters: (is_labelled && !is_supervised)
+                .then(|| model.score_clusters(&found))
+                .transpose()?,
+            npmi: mean(|cluster| cluster.npmi),
+            stability: mean(|cluster| cluster.stability.unwrap_or(1.0)),
+        })
+    };
+    let dimensions = k.map_or(Dimensions::BySize, Dimensions::Exactly);
+    let topics = k.map_or(TopicCount::BySize, |k| TopicCount::Exactly(vec![k]));
+    let mut methods = vec![
+        ("tfidf", Method::None),
+        ("lsa", Method::Lsa(SvdSettings { dimensions, ..Default::default() })),
+        ("lpi", Method::Lpi(LpiSettings { dimensions: k, ..Default::default() })),
+        ("plsi", Method::Plsi(PlsiSettings { topics, ..Default::default() })),
+    ];
+    methods.extend(is_labelled.then(|| {
+        ("lpi-supervised", Method::Lpi(LpiSettings { supervised: true, ..Default::default() }))
+    }));
+    methods.into_iter().map(|(name, method)| (name, trial(method))).collect()
+}

@@ -1,0 +1,98 @@
+//! Clusters, classes and topics.
+
+use std::convert::Infallible;
+
+use anyhow::Result;
+use lsa_core::{Silent, select_rows};
+use lsa_model::{
+    Collection, Dimensions, KMeansOptions, LpiSettings, Method, PlsiSettings, SvdSettings,
+    TopicCount,
+};
+
+use super::{Sheet, count, fit};
+
+const R8: [&str; 8] = ["acq", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade"];
+
+pub fn check(sheet: &mut Sheet) -> Result<()> {
+    let news = count(sheet.documents("20news", &[])?)?;
+    let r8 = R8.map(|label| ("label", label));
+    let r8_in_splits = [&r8[..], &[("split", "train"), ("split", "test")]].concat();
+    for (name, collection, classes, floor) in [
+        ("tdt2-top30", &largest_classes(sheet, "cai/tdt2-top30")?, 30, 0.83),
+        ("cai/reuters, 30 classes", &largest_classes(sheet, "cai/reuters")?, 30, 0.43),
+        ("20news", &news, 20, 0.66),
+        ("R8", &count(sheet.documents("reuters", &r8_in_splits)?)?, 8, 0.0),
+        ("de-news", &count(sheet.documents("multilingual/de-news", &[])?)?, 9, 0.0),
+        ("zh-news", &count(sheet.documents("multilingual/zh-news", &[])?)?, 10, 0.0),
+    ] {
+        let nmi =
+            |method| -> Result<f64> {
+                let model = fit(collection, method)?;
+                Ok(model
+                    .score_clusters(&model.cluster(&KMeansOptions {
+                        clusters: Some(classes),
+                        ..Default::default()
+                    })?)?
+                    .nmi)
+            };
+        let lsa = |k| {
+            nmi(Method::Lsa(SvdSettings {
+                dimensions: Dimensions::Exactly(k),
+                ..Default::default()
+            }))
+        };
+        let (lsa, lpi) = (
+            lsa(classes)?.max(lsa(100)?),
+            nmi(Method::Lpi(LpiSettings { dimensions: Some(classes), ..Default::default() }))?,
+        );
+        sheet.figure(
+            &format!("{name}: NMI of LPI (LSA has {lsa:.3})"),
+            lpi,
+            f64::max(floor, lsa - 0.03),
+        );
+    }
+
+    for (name, folder, filters, floor) in
+        [("20news", "20news", &[][..], 0.85), ("R8", "reuters", &r8, 0.97)]
+    {
+        let split = |split| sheet.documents(folder, &[filters, &[("split", split)]].concat());
+        let model = fit(
+            &count(split("train")?)?,
+            Method::Lpi(LpiSettings { supervised: true, ..Default::default() }),
+        )?;
+        let test = model.read(split("test")?.into_iter().map(Ok::<_, Infallible>), &Silent)?;
+        sheet.figure(
+            &format!("{name}: accuracy of supervised LPI"),
+            model.score_classes(&test)?.accuracy,
+            floor,
+        );
+    }
+
+    let model = fit(
+        &news,
+        Method::Plsi(PlsiSettings { topics: TopicCount::Exactly(vec![32]), ..Default::default() }),
+    )?;
+    let npmi = model
+        .topics(&Default::default())?
+        .iter()
+        .filter_map(|topic| topic.coherence)
+        .map(|both| both.npmi)
+        .sum::<f64>();
+    sheet.figure("20news: NPMI of 32 PLSI topics", npmi / 32.0, 0.3);
+    Ok(())
+}
+
+/// The documents of a count matrix's 30 largest classes.
+fn largest_classes(sheet: &Sheet, name: &str) -> Result<Collection> {
+    let counts = lsa_io::read_matrix_market(&sheet.data.join(name).join("counts.mtx.gz"))?;
+    let (labels, _) = lsa_io::read_lines(&sheet.data.join(name).join("labels.txt"), None)?;
+    let mut sorted = labels.clone();
+    sorted.sort();
+    let mut classes: Vec<_> = sorted.chunk_by(String::eq).collect();
+    classes.sort_by_key(|class| std::cmp::Reverse(class.len()));
+    let rows: Vec<usize> = (0..labels.len())
+        .filter(|&row| classes.iter().take(30).any(|class| class[0] == labels[row]))
+        .collect();
+    let labels: Vec<_> = rows.iter().map(|&row| labels[row].clone()).collect();
+    Ok(Collection::of_counts(select_rows(counts.view(), &rows).view(), None, None, Some(&labels))?)
+}
