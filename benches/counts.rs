@@ -1,7 +1,7 @@
 //! Text to a count matrix.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use lsa_counts::{Pruning, TextOptions};
+use lsa_counts::{Pruning, TextOptions, WindowOptions};
 use lsa_testkit::generate::Zipf;
 
 fn counts(criterion: &mut Criterion) {
@@ -17,6 +17,13 @@ fn counts(criterion: &mut Criterion) {
             bencher.iter(|| options.read(texts).unwrap().tally().prune(&Pruning::default()))
         });
     }
+    let corpus = TextOptions { language: "none".parse().unwrap(), ..Default::default() }
+        .read(&ascii)
+        .unwrap();
+    group.bench_function("windows", |bencher| {
+        bencher.iter(|| WindowOptions::new(5).count(&corpus, 0, None).is_ok())
+    });
+    group.bench_function("sequences", |bencher| bencher.iter(|| corpus.sequences(4, 5)));
 }
 
 criterion_group!(benches, counts);

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use lsa_io::{Encoding, InputFormat, ReadOptions, Unit};
 use lsa_model::{FitOptions, Frequency, LanguageChoice};
 use lsa_model::{TermOptions, TextOptions, Tokenizer, Weighting};
-use lsa_weight::Local;
+use lsa_weight::{Association, Local, Scheme, WeightError};
 
 use crate::failure::{Usage, refuse};
 use crate::matrix_input::MatrixInput;
@@ -126,7 +126,8 @@ enum Numbers {
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Words")]
 pub struct TextArgs {
-    /// Language of the stop words and stems: auto, none, or a name such as english [default: auto]
+    /// Language of the stop words and stems: auto, none, or a name such as english [default: auto;
+    /// none for words, windows and collocations]
     #[arg(long, value_name = "NAME")]
     language: Option<LanguageChoice>,
     /// File of more stop words, one a line
@@ -141,10 +142,17 @@ pub struct TextArgs {
     /// Unicode's word boundaries, or scikit-learn's pattern [default: unicode]
     #[arg(long)]
     tokenizer: Option<TokenizerName>,
+    /// Make the phrases that the text has, such as "new york", into terms beside their words
+    #[arg(long)]
+    pub phrases: bool,
 }
 
 impl TextArgs {
-    pub fn options(&self, encoding: Option<Encoding>) -> Result<TextOptions> {
+    pub fn options(
+        &self,
+        language: LanguageChoice,
+        encoding: Option<Encoding>,
+    ) -> Result<TextOptions> {
         let stop_words =
             self.stop_words.as_ref().map(|path| lsa_io::read_lines(path, encoding)).transpose()?;
         Ok(TextOptions {
@@ -152,7 +160,8 @@ impl TextArgs {
                 Some(TokenizerName::Sklearn) => Tokenizer::Sklearn,
                 Some(TokenizerName::Unicode) | None => Tokenizer::Unicode,
             },
-            language: self.language.unwrap_or_default(),
+            language: self.language.unwrap_or(language),
+            phrases: self.phrases,
             stop_words: stop_words.unwrap_or_default().0,
             stem: !self.no_stem,
             numbers: self.numbers != Some(Numbers::Drop),
@@ -174,9 +183,10 @@ pub struct MatrixArgs {
     #[arg(long, value_name = "N", value_parser = positive())]
     max_terms: Option<usize>,
     /// tfidf, tfidf-log10, tfidf-log10-plain, raw, binary, log, sklearn, sklearn-sublinear,
-    /// gensim, log-entropy, bm25, or SMART letters such as lnc.ltc [default: tfidf; raw for counts and plsi]
-    #[arg(long, value_name = "NAME")]
-    weighting: Option<Weighting>,
+    /// gensim, log-entropy, bm25, or SMART letters such as lnc.ltc [default: tfidf; raw for counts and plsi].
+    /// For windows: raw, pmi, ppmi, npmi or signed-pmi [default: raw; ppmi for words]
+    #[arg(long, value_name = "NAME", value_parser = parse_weighting)]
+    weighting: Option<WeightingName>,
     /// Base of the weighting's logarithms [default: its own]
     #[arg(long, value_name = "X")]
     log_base: Option<f64>,
@@ -188,7 +198,39 @@ pub struct MatrixArgs {
     b: Option<f64>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum WeightingName {
+    Documents(Weighting),
+    Pairs(Association),
+}
+
+fn parse_weighting(name: &str) -> Result<WeightingName, WeightError> {
+    Ok(WeightingName::Pairs(match name {
+        "pmi" => Association::Pmi,
+        "ppmi" => Association::Ppmi,
+        "npmi" => Association::Npmi,
+        "signed-pmi" => Association::Signed,
+        _ => return name.parse().map(WeightingName::Documents),
+    }))
+}
+
 impl MatrixArgs {
+    /// The weighting of word × context counts; `None` for raw ones.
+    pub fn association(&self, default: Option<Association>) -> Result<Option<Association>, Usage> {
+        refuse(
+            &[("--log-base, --k1 or --b", self.log_base.or(self.k1).or(self.b).is_some())],
+            "to windows",
+        )?;
+        match self.weighting {
+            None => Ok(default),
+            Some(WeightingName::Pairs(association)) => Ok(Some(association)),
+            Some(WeightingName::Documents(raw)) if raw.documents == Scheme::RAW => Ok(None),
+            Some(_) => {
+                Err(Usage("for windows, --weighting is raw, pmi, ppmi, npmi or signed-pmi".into()))
+            }
+        }
+    }
+
     pub fn terms(&self) -> TermOptions {
         TermOptions { min_df: self.min_df, max_df: self.max_df, max_terms: self.max_terms }
     }
@@ -200,7 +242,13 @@ impl MatrixArgs {
     }
 
     pub fn weighting(&self, default: Weighting) -> Result<Weighting, Usage> {
-        let mut weighting = self.weighting.unwrap_or(default);
+        let mut weighting = match self.weighting {
+            None => default,
+            Some(WeightingName::Documents(weighting)) => weighting,
+            Some(WeightingName::Pairs(_)) => {
+                return Err(Usage("a PMI --weighting is for `words` and `counts --window`".into()));
+            }
+        };
         for scheme in [&mut weighting.documents, &mut weighting.queries] {
             scheme.log_base = self.log_base.unwrap_or(scheme.log_base);
             match &mut scheme.local {
@@ -210,7 +258,7 @@ impl MatrixArgs {
                     "without --weighting bm25",
                 )?,
             }
-            scheme.validate().map_err(|error| Usage(error.to_string()))?;
+            scheme.validate().map_err(Usage::of)?;
         }
         Ok(weighting)
     }
@@ -237,7 +285,7 @@ impl ModelArgs {
             memory: common.memory,
         };
         options.weighting = self.matrix.chosen_weighting(options.weighting())?;
-        options.validate().map_err(|error| Usage(error.to_string()))?;
+        options.validate().map_err(Usage::of)?;
         Ok(options)
     }
 }

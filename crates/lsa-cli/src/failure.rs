@@ -22,6 +22,12 @@ impl fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
+impl Usage {
+    pub fn of(error: impl ToString) -> Self {
+        Self(error.to_string())
+    }
+}
+
 /// Refuses the first of `flags` that was given. `why` completes "`flag` does not apply".
 pub fn refuse(flags: &[(&str, bool)], why: &str) -> Result<(), Usage> {
     let given = flags.iter().find(|flag| flag.1);
@@ -53,6 +59,7 @@ fn flags_for(error: &ModelError) -> Option<&'static str> {
         ModelError::Clusters(_) => "--clusters",
         ModelError::NoLabels => "--label-field, --labels",
         ModelError::Names(..) => "--terms, --ids",
+        ModelError::Count(CountError::AllRare { .. }) => "--min-count",
         ModelError::UnsuitableStart => "--warm-start, -k",
         ModelError::Svd(SvdError::ZeroMatrix) => {
             "give more varied documents, or another --weighting"

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lsa_io::{ReadError, Reader, Record};
 use lsa_model::{
-    Analyzer, Collection, Document, Fitted, Frequency, Info, LpiFit, Model, ModelError, PlsiFit,
+    Analyzer, Collection, Document, Fitted, Frequency, Info, LanguageChoice, LpiFit, Model,
+    ModelError, PlsiFit, RunningText, TextOptions,
 };
 
 use crate::args::{Common, ModelArgs, ReadArgs, TextArgs};
@@ -42,12 +43,33 @@ pub fn collection(
         refuse(&[("an option about words", *text != TextArgs::default())], "to a count matrix")?;
         return Ok(collection);
     }
-    let options = text.options(read.encoding)?;
+    let options = text.options(LanguageChoice::Auto, read.encoding)?;
     let mut reader = Reader::open(inputs, &read.options())?;
     let collection = Collection::read(documents(&mut reader), &options, console)?;
     note_reading(&reader, console);
     console.note(&describe_language(collection.analyzer()));
     Ok(collection)
+}
+
+/// Reads text and keeps the order of its words; with `breaks`, also where phrases end.
+pub fn running_text(
+    inputs: &[PathBuf],
+    read: &ReadArgs,
+    text: &TextArgs,
+    breaks: bool,
+    console: &Console,
+) -> Result<RunningText> {
+    refuse(
+        &[("a count matrix", read.matrix.path(inputs)?.is_some()), ("--phrases", text.phrases)],
+        "here",
+    )?;
+    let options =
+        TextOptions { phrases: breaks, ..text.options(LanguageChoice::None, read.encoding)? };
+    let mut reader = Reader::open(inputs, &read.options())?;
+    let text = RunningText::read(documents(&mut reader), &options, console)?;
+    note_reading(&reader, console);
+    console.note(&describe_language(text.analyzer()));
+    Ok(text)
 }
 
 /// Reads new documents by a model's rules.
@@ -129,9 +151,13 @@ fn describe_fit(info: &Info, console: &Console) {
     match &info.fitted {
         Fitted::Plsi(fit) => describe_plsi(fit, console),
         Fitted::Lpi(fit) => describe_graph(fit, console),
-        Fitted::None | Fitted::Svd(_) => {}
+        Fitted::None | Fitted::Svd(_) | Fitted::Words(_) => {}
     }
     warn_of_empty(info.empty_documents, console);
+    warn_unless_converged(info, console);
+}
+
+pub fn warn_unless_converged(info: &Info, console: &Console) {
     if !info.fitted.converged() {
         console.warn("the solver did not converge; try another --seed, or a larger --tolerance");
     }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
+use lsa_core::Progress;
 use lsa_io::{Cell, TableFormat, TableWriter, plain_text};
+use lsa_model::Model;
 use lsa_store::AtomicFile;
 
 use crate::console::Console;
@@ -152,4 +154,27 @@ pub fn cannot_write(path: &Path) -> String {
         "cannot write {} (check its folder, the permissions and the free space)",
         path.display()
     )
+}
+
+/// Learns of a bad path now, but leaves no temporary file about during long work.
+pub fn check_writable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let is_device = path.exists() && !path.is_file() && !path.is_dir();
+    if is_device { Ok(()) } else { create(path, inputs).map(drop) }
+}
+
+pub fn save(model: &Model, path: &Path, console: &Console) -> Result<()> {
+    console.update("saving", 0, None)?;
+    model.save(path).with_context(|| cannot_write(path))
+}
+
+pub fn format_of(path: &Path) -> Result<Format, Usage> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("tsv") => Ok(Format::Tsv),
+        Some("csv") => Ok(Format::Csv),
+        Some("jsonl") => Ok(Format::Jsonl),
+        _ => Err(Usage(format!(
+            "the extension of {} names no format; use .tsv, .csv or .jsonl",
+            path.display()
+        ))),
+    }
 }

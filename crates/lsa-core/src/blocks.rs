@@ -44,12 +44,7 @@ impl<'a, B: RowBlocks + ?Sized> BlockOperator<'a, B> {
         let mut parts = Vec::new();
         sweep(source, |first_row, block| {
             parts.push(Magnitude::of(block.data().iter().copied()));
-            check_rows(block, source.shape().1).map_err(|error| match error {
-                Error::NonFinite { row, column, value } => {
-                    Error::NonFinite { row: first_row + row, column, value }
-                }
-                other => other,
-            })
+            check_rows(block, source.shape().1).map_err(|error| error.below(first_row))
         })?;
         Ok(Self { source, magnitude: parts.into_iter().sum() })
     }

@@ -50,3 +50,13 @@ pub enum Error {
     #[error("could not read the matrix")]
     Source(#[source] Box<dyn std::error::Error + Send + Sync>),
 }
+
+impl Error {
+    /// The same error for a block that has `rows` rows above it.
+    pub fn below(mut self, rows: usize) -> Self {
+        if let Self::NonFinite { row, .. } | Self::InvalidCount { row, .. } = &mut self {
+            *row += rows;
+        }
+        self
+    }
+}

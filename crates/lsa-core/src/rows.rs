@@ -23,6 +23,16 @@ impl<T: Pod + Send + Sync> SparseRows<T> {
         }
     }
 
+    /// The rows of `matrix`, with each value converted.
+    pub fn copy_of<S: Copy>(matrix: CsrView<S>, convert: impl Fn(S) -> T) -> Self {
+        let ends = matrix.proper_indptr()[1..].iter().map(|&end| end as usize).collect();
+        Self {
+            ends,
+            indices: matrix.indices().to_vec(),
+            values: matrix.data().iter().copied().map(convert).collect(),
+        }
+    }
+
     /// Adds an entry to the current row. Columns must rise within a row.
     #[inline]
     pub fn push(&mut self, column: u32, value: T) {

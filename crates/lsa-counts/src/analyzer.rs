@@ -34,6 +34,9 @@ pub struct TextOptions {
     pub stem: bool,
     /// Whether words without a letter count.
     pub numbers: bool,
+    /// Whether phrases are wanted. The corpus then records where punctuation and stop words break
+    /// a run of words.
+    pub phrases: bool,
 }
 
 impl Default for TextOptions {
@@ -44,6 +47,7 @@ impl Default for TextOptions {
             stop_words: Vec::new(),
             stem: true,
             numbers: true,
+            phrases: false,
         }
     }
 }
@@ -62,6 +66,7 @@ impl TextOptions {
             stop_words: BTreeSet::new(),
             stem: self.stem && language.is_some_and(|language| language.stemmer().is_some()),
             numbers: self.numbers,
+            phrases: BTreeSet::new(),
         };
         let built_in = language.map_or(&[][..], Language::stop_words).iter().copied();
         let (mut scanner, mut words) = (Scanner::default(), Strings::default());
@@ -70,7 +75,11 @@ impl TextOptions {
                 analyzer.spellings(&entry[span], &mut words);
             });
         }
-        analyzer.stop_words = words.iter().map(|word| analyzer.fold(word).into_owned()).collect();
+        analyzer.stop_words = words
+            .iter()
+            .filter(|word| !word.is_empty())
+            .map(|word| analyzer.fold(word).into_owned())
+            .collect();
         analyzer
     }
 }
@@ -88,6 +97,8 @@ pub struct Analyzer {
     pub stem: bool,
     /// Whether words without a letter count.
     pub numbers: bool,
+    /// Runs of terms, joined by spaces, that count as terms too.
+    pub phrases: BTreeSet<String>,
 }
 
 impl Analyzer {
@@ -96,7 +107,7 @@ impl Analyzer {
         Counter::with_analyzer(self).read(texts)
     }
 
-    /// Pushes the spelling of each word in a span.
+    /// Pushes the spelling of each word in a span, and an empty one for punctuation.
     pub(crate) fn spellings(&self, span: &str, out: &mut Strings) {
         let dotless_i = self.language.is_some_and(Language::has_dotless_i);
         match self.tokenizer {
@@ -115,7 +126,7 @@ impl Analyzer {
             }
             Tokenizer::Unicode => unicode_words(span, &mut |word| {
                 let word = spelling(word, dotless_i);
-                if word.contains(char::is_alphanumeric) {
+                if word.is_empty() || word.contains(char::is_alphanumeric) {
                     out.push(&word);
                 }
             }),

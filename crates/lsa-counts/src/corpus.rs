@@ -12,6 +12,8 @@ pub struct Corpus {
     pub(crate) analyzer: Analyzer,
     pub(crate) lexicon: Lexicon,
     pub(crate) chunks: Vec<Chunk>,
+    /// Whether punctuation is in the chunks, as dropped words.
+    pub(crate) has_breaks: bool,
 }
 
 /// The tokens of consecutive documents.
@@ -34,6 +36,27 @@ impl Corpus {
         &self.analyzer
     }
 
+    /// Its terms and spellings, without phrases.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    /// How many documents it has.
+    pub fn documents(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.ends.len()).sum()
+    }
+
+    /// For each term of the lexicon: its occurrences, and its most common spelling.
+    pub fn totals(&self) -> (Vec<f64>, Vec<u32>) {
+        let mut counts = vec![0u64; self.lexicon.spellings.len()];
+        for &token in
+            self.chunks.iter().flat_map(|chunk| &chunk.tokens).filter(|&&token| token != DROPPED)
+        {
+            counts[token as usize] += 1;
+        }
+        self.lexicon.totals(|spelling| counts[spelling] as f64)
+    }
+
     /// The spellings of each document in order, without the words that do not count.
     pub fn words(&self) -> impl Iterator<Item = Vec<&str>> {
         self.chunks.iter().flat_map(Chunk::documents).map(|tokens| {
@@ -42,12 +65,17 @@ impl Corpus {
         })
     }
 
-    /// Counts each spelling in each document.
-    pub fn tally(self) -> Tally {
+    /// Counts each spelling, and each of the analyzer's phrases, in each document.
+    pub fn tally(&self) -> Tally {
+        let words = self.tally_words();
+        if self.analyzer.phrases.is_empty() { words } else { self.with_phrases(words) }
+    }
+
+    pub(crate) fn tally_words(&self) -> Tally {
         let spellings = self.lexicon.spellings.len();
         // Dropped words are counted in a last slot, which spares a branch on each token.
         let scratch = || (vec![0u32; spellings + 1], Vec::new());
-        let count = |(counts, seen): &mut (Vec<u32>, Vec<u32>), chunk: Chunk| {
+        let count = |(counts, seen): &mut (Vec<u32>, Vec<u32>), chunk: &Chunk| {
             let mut rows = SparseRows::with_capacity(chunk.tokens.len() / 2);
             for tokens in chunk.documents() {
                 seen.resize(tokens.len().min(spellings) + 1, 0);
@@ -69,7 +97,7 @@ impl Corpus {
         };
         let per_task = 1 + self.chunks.len() / (8 * rayon::current_num_threads());
         let parts =
-            self.chunks.into_par_iter().with_min_len(per_task).map_init(scratch, count).collect();
-        Tally { matrix: SparseRows::stack(parts, spellings), lexicon: self.lexicon }
+            self.chunks.par_iter().with_min_len(per_task).map_init(scratch, count).collect();
+        Tally { matrix: SparseRows::stack(parts, spellings), lexicon: self.lexicon.clone() }
     }
 }

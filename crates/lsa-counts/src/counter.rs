@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::corpus::{Chunk, DROPPED};
 use crate::language::Sample;
 use crate::scan::Scanner;
+use crate::segment::is_break;
 use crate::span_table::SpanTable;
 use crate::{
     Analyzer, Corpus, CountError, LanguageChoice, Lexicon, Strings, TextOptions, Tokenizer,
@@ -29,6 +30,15 @@ pub struct Counter {
 enum Rules {
     Open(TextOptions),
     Settled(Analyzer),
+}
+
+impl Rules {
+    fn needs_breaks(&self) -> bool {
+        match self {
+            Self::Open(options) => options.phrases,
+            Self::Settled(analyzer) => !analyzer.phrases.is_empty(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -73,11 +83,12 @@ impl Counter {
 
         let (Rules::Open(TextOptions { tokenizer, .. })
         | Rules::Settled(Analyzer { tokenizer, .. })) = self.rules;
+        let breaks = self.rules.needs_breaks();
         self.chunks.par_extend(groups.into_par_iter().map(|(texts, bytes)| {
             let index = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
             let mut worker = self.workers[index].lock().unwrap_or_else(PoisonError::into_inner);
             let mut chunk = Chunk { tokens: Vec::with_capacity(bytes / 5), ends: Vec::new() };
-            texts.iter().for_each(|text| worker.scan(tokenizer, text.as_ref(), &mut chunk));
+            texts.iter().for_each(|text| worker.scan(tokenizer, breaks, text.as_ref(), &mut chunk));
             (index, chunk)
         }));
         Ok(())
@@ -90,6 +101,7 @@ impl Counter {
 
     /// Settles the language, and turns spans into words.
     pub fn finish(self) -> Corpus {
+        let has_breaks = self.rules.needs_breaks();
         let analyzer = match self.rules {
             Rules::Settled(analyzer) => analyzer,
             Rules::Open(options) => options.analyzer(match options.language {
@@ -122,13 +134,20 @@ impl Counter {
             .collect();
         let chunks =
             self.chunks.into_par_iter().map(|(worker, chunk)| maps[worker].apply(chunk)).collect();
-        Corpus { analyzer, lexicon, chunks }
+        Corpus { analyzer, lexicon, chunks, has_breaks }
     }
 }
 
 impl Worker {
-    fn scan(&mut self, tokenizer: Tokenizer, text: &str, chunk: &mut Chunk) {
+    fn scan(&mut self, tokenizer: Tokenizer, breaks: bool, text: &str, chunk: &mut Chunk) {
+        // The empty span has no words, and so stands for a break.
+        let (mut last_end, gap) = (0, breaks.then(|| self.table.number("", 0..0)));
         self.scanner.for_each_span(tokenizer, text.as_bytes(), |span| {
+            if let Some(gap) = gap
+                && is_break(&text[std::mem::replace(&mut last_end, span.end)..span.start])
+            {
+                chunk.tokens.push(gap);
+            }
             chunk.tokens.push(self.table.number(text, span));
         });
         chunk.ends.push(chunk.tokens.len());

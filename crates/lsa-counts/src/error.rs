@@ -27,6 +27,18 @@ pub enum CountError {
     /// The documents hold no words that count.
     #[error("the documents hold no words, or only stop words")]
     NoWords,
+    /// No word is frequent enough.
+    #[error("no word occurs {min_count} times or more; lower that minimum, or give more text")]
+    AllRare {
+        /// The minimum.
+        min_count: u64,
+    },
+    /// The options of a window are outside their ranges.
+    #[error("the window must be from 1 to 1,000 words, and the subsampling threshold from 0 to 1")]
+    InvalidWindow,
+    /// Counts could not be set aside on disk.
+    #[error("cannot write a temporary file; check TMPDIR and its free space")]
+    Spill(#[from] std::io::Error),
     /// Pruning removed every term.
     #[error(
         "none of the {terms} terms is in at least {min_df} and at most {max_df} documents; \

@@ -16,6 +16,21 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
+    /// From each spelling's total: each term's, and its most common spelling.
+    pub(crate) fn totals(&self, total_of: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<u32>) {
+        let terms = self.terms.len();
+        let (mut totals, mut shown, mut most) =
+            (vec![0.0; terms], vec![0; terms], vec![-1.0; terms]);
+        for (spelling, &term) in self.term_of.iter().enumerate() {
+            let (term, total) = (term as usize, total_of(spelling));
+            totals[term] += total;
+            if total > most[term] {
+                (most[term], shown[term]) = (total, spelling as u32);
+            }
+        }
+        (totals, shown)
+    }
+
     /// From distinct sorted `spellings` and the term of each, which is empty to drop it.
     /// Also gives each spelling's number in the lexicon, or [`NO_COLUMN`].
     pub(crate) fn new(spellings: &Strings, terms: &Strings) -> (Self, Vec<u32>) {

@@ -16,6 +16,7 @@
 //!
 //! A [`Counter`] takes the texts in batches, and keeps four bytes for each token. It only cuts
 //! them into spans; folding, stop words and stemming are then done once for each distinct word.
+//! The [`Corpus`] also gives word × context counts ([`WindowOptions`]) and word sequences.
 
 mod analyzer;
 mod corpus;
@@ -25,12 +26,16 @@ mod language;
 mod lexicon;
 mod merging;
 mod normalize;
+mod pairs;
 mod pruning;
 mod scan;
 mod segment;
+mod sequences;
 mod span_table;
+mod stream;
 mod strings;
 mod tally;
+mod window;
 
 pub use analyzer::{Analyzer, TextOptions, Tokenizer};
 pub use corpus::Corpus;
@@ -38,9 +43,12 @@ pub use counter::Counter;
 pub use error::CountError;
 pub use language::{Language, LanguageChoice};
 pub use lexicon::Lexicon;
+pub use pairs::Pairs;
 pub use pruning::{Frequency, Pruning};
+pub use sequences::{MAX_WORDS, Sequence};
 pub use strings::Strings;
 pub use tally::{Count, Counts, Tally, TermStatistics, merge_columns};
+pub use window::{Decay, Side, WindowOptions};
 
 /// Stands for "no such column" in a map of columns.
 pub const NO_COLUMN: u32 = u32::MAX;

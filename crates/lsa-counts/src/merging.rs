@@ -16,7 +16,7 @@ impl<C: Count> Tally<C> {
     }
 
     /// Columns get these spellings and terms. An empty term drops its column.
-    fn renamed(matrix: CsrView<C>, spellings: &Strings, terms: &Strings) -> Self {
+    pub(crate) fn renamed(matrix: CsrView<C>, spellings: &Strings, terms: &Strings) -> Self {
         let (distinct, places) = spellings.sorted_distinct();
         let mut term_of = vec![""; distinct.len()];
         for (&place, term) in places.iter().zip(terms.iter()).filter(|pair| !pair.1.is_empty()) {

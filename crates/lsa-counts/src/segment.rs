@@ -8,6 +8,7 @@ use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Unicode's words (annex 29), with ICU's dictionaries for scripts written without spaces.
+/// A break between words is visited as an empty word.
 pub(crate) fn unicode_words(span: &str, visit: &mut dyn FnMut(&str)) {
     static DICTIONARIES: LazyLock<WordSegmenterBorrowed> =
         LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
@@ -15,7 +16,13 @@ pub(crate) fn unicode_words(span: &str, visit: &mut dyn FnMut(&str)) {
     let mut rest = span;
     while !rest.is_empty() {
         let (spaced, after) = rest.split_at(rest.find(is_unspaced).unwrap_or(rest.len()));
-        spaced.unicode_words().for_each(&mut *visit);
+        for piece in spaced.split_word_bounds() {
+            match piece.contains(char::is_alphanumeric) {
+                true => visit(piece),
+                false if is_break(piece) => visit(""),
+                false => {}
+            }
+        }
         let ends_run = |letter: char| !is_unspaced(letter) && script(letter) != Script::Inherited;
         let unspaced;
         (unspaced, rest) = after.split_at(after.find(ends_run).unwrap_or(after.len()));
@@ -24,6 +31,11 @@ pub(crate) fn unicode_words(span: &str, visit: &mut dyn FnMut(&str)) {
             visit(&unspaced[std::mem::replace(&mut start, end)..end]);
         }
     }
+}
+
+/// Whether what lies between two words ends a phrase: anything but spaces, one line break, or a hyphen.
+pub(crate) fn is_break(gap: &str) -> bool {
+    !matches!(gap, " " | "-" | "‐") && (!gap.trim().is_empty() || gap.matches('\n').count() > 1)
 }
 
 fn script(letter: char) -> Script {

@@ -51,6 +51,17 @@ impl Strings {
         (0..self.len()).map(|index| &self[index])
     }
 
+    /// The place of `wanted`, if the strings are in byte order.
+    pub(crate) fn find_sorted(&self, wanted: &str) -> Option<usize> {
+        let starts = &self.offsets[..self.len()];
+        // Sorted strings are not empty, so a start tells its index.
+        starts
+            .binary_search_by(|start| {
+                self[starts.partition_point(|other| other < start)].cmp(wanted)
+            })
+            .ok()
+    }
+
     /// The places of the first string that occurs again, and of its repeat.
     pub fn first_repeat(&self) -> Option<(usize, usize)> {
         let mut seen = hashbrown::HashMap::with_capacity(self.len());

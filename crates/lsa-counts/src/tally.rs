@@ -68,17 +68,12 @@ impl<C: Count> Tally<C> {
         let parts: Vec<_> =
             (0..self.matrix.rows()).into_par_iter().step_by(part_rows).map(part).collect();
 
-        let (mut df, mut totals, mut shown) = (vec![0; terms], vec![0.0; terms], vec![0; terms]);
-        let mut most = vec![-1.0; terms];
+        let mut df = vec![0; terms];
         for (spelling, &term) in term_of.iter().enumerate() {
-            let term = term as usize;
-            let total: f64 = parts.iter().map(|part| part[spelling].0).sum();
-            df[term] += parts.iter().map(|part| part[spelling].1).sum::<u64>();
-            totals[term] += total;
-            if total > most[term] {
-                (most[term], shown[term]) = (total, spelling as u32);
-            }
+            df[term as usize] += parts.iter().map(|part| part[spelling].1).sum::<u64>();
         }
+        let (totals, shown) =
+            self.lexicon.totals(|spelling| parts.iter().map(|part| part[spelling].0).sum());
         TermStatistics { df, totals, shown }
     }
 

@@ -13,6 +13,8 @@
 mod coherence;
 mod labels;
 mod matching;
+mod rank;
 
 pub use coherence::{Coherence, coherence};
 pub use labels::{ClassScores, Contingency, score_classes};
+pub use rank::spearman;

@@ -72,3 +72,11 @@ fn accuracy_and_macro_f1() {
         1e-12,
     );
 }
+
+#[test]
+fn spearman_with_ties() {
+    // The ranks are 1, 2.5, 2.5, 4 and 1, 3, 2, 4.
+    let rho = lsa_eval::spearman(&[(0.1, 10.0), (0.5, 70.0), (0.5, 20.0), (9.0, 71.0)]).unwrap();
+    assert_close(&[rho], &[4.5 / (4.5f64 * 5.0).sqrt()], 1e-12);
+    assert_eq!(lsa_eval::spearman(&[(1.0, 1.0), (1.0, 2.0)]), None);
+}

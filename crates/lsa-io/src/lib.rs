@@ -19,9 +19,11 @@ mod write;
 
 pub use read::{
     Encoding, InputFormat, Place, Problem, ReadError, ReadOptions, Reader, Record, Summary, Unit,
-    is_matrix, read_lines, read_matrix_market,
+    is_matrix, read_analogies, read_lines, read_matrix_market, read_word_pairs,
 };
-pub use write::{Cell, TableFormat, TableWriter, plain_text, write_lines, write_matrix_market};
+pub use write::{
+    Cell, TableFormat, TableWriter, plain_text, write_lines, write_matrix_market, write_word2vec,
+};
 
 /// A name that is not among those an option takes.
 #[derive(Debug, thiserror::Error)]

@@ -40,7 +40,7 @@ fn matrix_market_keeps_large_counts_exact() {
         let mut out = Vec::new();
         write_matrix_market(
             &mut out,
-            Csr::new((3, 2), vec![0, 2, 2, 3], vec![0, 1, 1], values).view(),
+            &[Csr::new((3, 2), vec![0, 2, 2, 3], vec![0, 1, 1], values)][..],
         )
         .unwrap();
         String::from_utf8(out).unwrap()

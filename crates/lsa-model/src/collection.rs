@@ -6,6 +6,7 @@ use std::error::Error;
 use lsa_core::{Csr, CsrView, Progress, Silent, check_counts};
 use lsa_counts::{Analyzer, Counter, Strings, Tally, TextOptions};
 
+use crate::running_text::find_phrases;
 use crate::{ModelError, Result};
 
 /// Text that is read while the batch before it is counted.
@@ -63,7 +64,7 @@ impl Collection {
         options: &TextOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        Self::count(documents, Counter::new(options), progress)
+        Self::count(documents, Counter::new(options), options.phrases, progress)
     }
 
     /// From a matrix that was counted elsewhere. Without names the terms are `t000001` and so on,
@@ -122,6 +123,7 @@ impl Collection {
     pub(crate) fn count<E: Error + Send + Sync + 'static>(
         documents: impl Iterator<Item = Result<Document, E>> + Send,
         mut counter: Counter,
+        finds_phrases: bool,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let [mut ids, mut labels, mut excerpts] = <[Strings; 3]>::default();
@@ -137,9 +139,14 @@ impl Collection {
         if let Some((first, second)) = ids.first_repeat() {
             return Err(ModelError::DuplicateId { id: ids[first].into(), first, second });
         }
-        let corpus = counter.finish();
+        let mut corpus = counter.finish();
+        if finds_phrases {
+            find_phrases(&mut corpus);
+        }
         let analyzer = corpus.analyzer().clone();
-        Ok(Self { analyzer, tally: widen(corpus.tally()), ids, labels, excerpts: Some(excerpts) })
+        let tally = corpus.tally();
+        drop(corpus);
+        Ok(Self { analyzer, tally: widen(tally), ids, labels, excerpts: Some(excerpts) })
     }
 
     /// Leaves the excerpts out, so that a model of it holds no running text.

@@ -23,6 +23,22 @@ pub enum ModelError {
     /// Clustering failed.
     #[error(transparent)]
     Clusters(#[from] lsa_neighbors::TooManyClusters),
+    /// The question is about documents, and the model is of words.
+    #[error(
+        "this model holds word vectors and no documents; ask it about words, or fit a document model"
+    )]
+    NoDocuments,
+    /// The model has no vector for a word.
+    #[error("the model has no word `{word}`; {}", if near.is_empty() { "it may be too rare, or a stop word".into() } else { format!("did you mean {}?", near.join(", ")) })]
+    UnknownWord {
+        /// The word asked for.
+        word: String,
+        /// Words of the model that are spelled much like it.
+        near: Vec<String>,
+    },
+    /// Word vectors were asked of counts, which have lost the order of the words.
+    #[error("word vectors need running text; use `Model::fit_words`")]
+    NeedsRunningText,
     /// The job needs labels.
     #[error(
         "this needs labelled documents, and there are none; give them a label field, or put them in subfolders"

@@ -90,7 +90,7 @@ impl Model {
             .map(|earlier| earlier.topics_of(kept.map(|pair| pair.0).collect()))
             .transpose()?;
         let weights = [weigher.term_weights, query_weights];
-        Vocabulary::put(&mut container, tally.lexicon, column_of, &statistics.shown, weights);
+        Vocabulary::put(&mut container, tally.lexicon, column_of, &statistics, weights);
 
         let context =
             Context { seed: options.seed, memory: options.memory, classes, start, progress };

@@ -30,11 +30,14 @@ mod metadata;
 mod model;
 mod options;
 mod reduce;
+mod running_text;
 mod search;
 mod space;
 mod sparse;
 mod topics;
 mod vocabulary;
+mod word_fit;
+mod words;
 
 pub use classify::Prediction;
 pub use clusters::{Cluster, Clusters};
@@ -48,7 +51,10 @@ pub use model::{Model, Transformed, Vectors};
 pub use options::{
     Dimensions, FitOptions, LpiSettings, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
 };
+pub use running_text::{Collocation, CollocationOptions, Ranking, RunningText};
 pub use topics::{Pole, Topic, TopicOptions};
+pub use word_fit::WordSettings;
+pub use words::WordScore;
 
 pub use lsa_counts::{Analyzer, Frequency, Language, LanguageChoice, TextOptions, Tokenizer};
 pub use lsa_eval::ClassScores;

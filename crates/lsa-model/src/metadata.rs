@@ -8,6 +8,7 @@ use lsa_counts::{Analyzer, Frequency, Language};
 use lsa_lpi::LpiReport;
 use lsa_plsi::{HeldOut, Mixing, TopicCurve};
 use lsa_store::Container;
+use lsa_svd::{Svd, SvdReport};
 use serde::{Deserialize, Serialize};
 
 use crate::{FitOptions, Result};
@@ -50,6 +51,8 @@ pub enum Fitted {
     Plsi(PlsiFit),
     /// LPI.
     Lpi(LpiFit),
+    /// Word vectors.
+    Words(SvdFit),
 }
 
 impl Fitted {
@@ -57,7 +60,7 @@ impl Fitted {
     pub fn dimensions(&self) -> Option<usize> {
         match self {
             Self::None => None,
-            Self::Svd(fit) => Some(fit.singular_values.len()),
+            Self::Svd(fit) | Self::Words(fit) => Some(fit.singular_values.len()),
             Self::Plsi(fit) => Some(fit.mixing.shares.len()),
             Self::Lpi(fit) => Some(fit.offset.len()),
         }
@@ -67,7 +70,7 @@ impl Fitted {
     pub fn converged(&self) -> bool {
         match self {
             Self::None => true,
-            Self::Svd(fit) => fit.converged,
+            Self::Svd(fit) | Self::Words(fit) => fit.converged,
             Self::Plsi(fit) => fit.converged,
             Self::Lpi(fit) => fit.report.converged,
         }
@@ -76,7 +79,7 @@ impl Fitted {
     fn is_consistent(&self) -> bool {
         match self {
             Self::None => true,
-            Self::Svd(fit) => [&fit.projected_mean, &fit.energy]
+            Self::Svd(fit) | Self::Words(fit) => [&fit.projected_mean, &fit.energy]
                 .iter()
                 .all(|by_dimension| Some(by_dimension.len()) == self.dimensions()),
             Self::Plsi(fit) => fit.mixing.is_consistent(),
@@ -120,6 +123,23 @@ pub struct SvdFit {
     pub residuals: Vec<f64>,
     pub energy: Vec<f64>,
     pub double_precision: bool,
+}
+
+impl SvdFit {
+    pub(crate) fn new(svd: &Svd<f32>, report: SvdReport) -> Self {
+        let SvdReport { converged, residuals, energy, double_precision, .. } = report;
+        let (singular_values, projected_mean) =
+            (svd.singular_values().to_vec(), svd.projected_mean().to_vec());
+        Self {
+            singular_values,
+            projected_mean,
+            power: svd.power(),
+            converged,
+            residuals,
+            energy,
+            double_precision,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

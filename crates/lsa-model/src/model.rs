@@ -107,6 +107,7 @@ impl Model {
 
     /// A row for each document.
     pub fn document_vectors(&self) -> Result<MatRef<'_, f32>> {
+        self.require_documents()?;
         self.space()?.documents()
     }
 
@@ -121,7 +122,7 @@ impl Model {
         documents: impl Iterator<Item = Result<Document, E>> + Send,
         progress: &dyn Progress,
     ) -> Result<Collection> {
-        Collection::count(documents, Counter::with_analyzer(&self.info.analyzer), progress)
+        Collection::count(documents, Counter::with_analyzer(&self.info.analyzer), false, progress)
     }
 
     /// [`transform`](Self::transform), for documents from [`read`](Self::read) or a matrix.
@@ -131,6 +132,10 @@ impl Model {
 
     pub(crate) fn tally(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Tally<f64>> {
         Ok(widen(self.info.analyzer.read(texts)?.tally()))
+    }
+
+    pub(crate) fn require_documents(&self) -> Result<()> {
+        if self.info.documents > 0 { Ok(()) } else { Err(ModelError::NoDocuments) }
     }
 
     pub(crate) fn space(&self) -> Result<&Space> {
@@ -153,6 +158,7 @@ impl Model {
 
     /// The matrix that the reducer saw.
     pub(crate) fn weighted_documents(&self) -> Result<Csr<f32>> {
+        self.require_documents()?;
         let counts = self.counts.rows(0..self.info.documents)?;
         self.weigh(self.vocabulary.project_own(counts.view())?, Role::Document)
     }

@@ -8,7 +8,7 @@ use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Scheme, Weighting};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
+use crate::{Result, WordSettings};
 
 /// What to fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,7 @@ impl FitOptions {
             }
             Method::Plsi(settings) => settings.options.validate()?,
             Method::Lpi(settings) => settings.options.validate()?,
+            Method::Words(settings) => settings.validate()?,
         }
         Ok(())
     }
@@ -63,6 +64,8 @@ pub enum Method {
     Plsi(PlsiSettings),
     /// A linear map that keeps neighbours, or documents with one label, close.
     Lpi(LpiSettings),
+    /// Word vectors, by [`Model::fit_words`](crate::Model::fit_words).
+    Words(WordSettings),
 }
 
 impl Default for Method {
@@ -85,6 +88,7 @@ impl Method {
             Self::Pca(_) => "pca",
             Self::Plsi(_) => "plsi",
             Self::Lpi(_) => "lpi",
+            Self::Words(_) => "words",
         }
     }
 }

@@ -27,6 +27,7 @@ impl Context<'_> {
             Method::Plsi(settings) => self.plsi(settings, matrix).map(Some),
             _ if self.start.is_some() => Err(ModelError::UnsuitableStart),
             Method::None => Ok(None),
+            Method::Words(_) => Err(ModelError::NeedsRunningText),
             Method::Lpi(settings) => self.lpi(settings, matrix).map(Some),
             Method::Lsa(settings) => {
                 self.svd(&settings.options(matrix.rows(), false, self.seed), matrix).map(Some)
@@ -49,15 +50,7 @@ impl Context<'_> {
         let (svd, report) =
             options.fit_with_progress::<f32>(&SparseOperator::new(matrix)?, self.progress)?;
         let (documents, empty) = project(&svd, &svd.scales(), matrix)?;
-        let fitted = Fitted::Svd(SvdFit {
-            singular_values: svd.singular_values().to_vec(),
-            projected_mean: svd.projected_mean().to_vec(),
-            power: svd.power(),
-            converged: report.converged,
-            residuals: report.residuals,
-            energy: report.energy,
-            double_precision: report.double_precision,
-        });
+        let fitted = Fitted::Svd(SvdFit::new(&svd, report));
         Ok(Reduced {
             fitted,
             terms: svd.into_components(),

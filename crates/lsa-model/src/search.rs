@@ -23,6 +23,7 @@ impl Model {
         n: usize,
         among: Option<&[bool]>,
     ) -> Result<Vec<Vec<Hit>>> {
+        self.require_documents()?;
         let batches =
             |len: usize| (0..len).step_by(BATCH).map(move |first| first..len.min(first + BATCH));
         let best = |mut cosines: Panel<f32>| -> Vec<_> {
@@ -55,6 +56,7 @@ impl Model {
 
     /// The `n` documents most like the one with this id. An empty document has none.
     pub fn similar(&self, id: &str, n: usize) -> Result<Vec<Hit>> {
+        self.require_documents()?;
         let row = self.documents.row(id)?;
         let mut cosines = match &self.space {
             Some(space) => space.index()?.cosines(space.points()?.subrows(row, 1)),

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use lsa_core::faer::{ColRef, MatRef};
-use lsa_core::{Csr, CsrView, Panel, Reducer};
+use lsa_core::{Csr, CsrView, Panel, Reducer, multiply};
 use lsa_counts::NO_COLUMN;
 use lsa_lpi::Lpi;
 use lsa_neighbors::{DenseIndex, inverse_lengths};
@@ -136,6 +136,11 @@ impl Space {
             }
             Fitted::Lpi(fit) => {
                 project(&Lpi { components: terms, offset: fit.offset.clone() }, &[0.0], rows.view())
+            }
+            Fitted::Words(_) => {
+                let mut vectors = Panel::zeros(rows.rows(), self.dimensions);
+                multiply(rows.view(), terms.view(), vectors.view_mut());
+                Ok((vectors, empty_rows(rows.view())))
             }
             Fitted::Plsi(fit) => {
                 let background =

@@ -61,7 +61,7 @@ impl Model {
     pub fn topics(&self, options: &TopicOptions) -> Result<Vec<Topic>> {
         match &self.info.fitted {
             Fitted::None => Err(ModelError::NoSpace),
-            Fitted::Svd(fit) => self.signed_topics(options, &fit.energy),
+            Fitted::Svd(fit) | Fitted::Words(fit) => self.signed_topics(options, &fit.energy),
             Fitted::Lpi(_) => {
                 let squares: Vec<f64> = self
                     .space()?

@@ -1,7 +1,7 @@
 //! The model's terms, and the way from words to its columns.
 
 use lsa_core::{Csr, CsrView};
-use lsa_counts::{Lexicon, NO_COLUMN, Tally, merge_columns};
+use lsa_counts::{Lexicon, NO_COLUMN, Tally, TermStatistics, merge_columns};
 use lsa_store::{Array, Container, StringArray};
 use rayon::prelude::*;
 
@@ -18,6 +18,8 @@ pub(crate) struct Vocabulary {
     column_of: Array<u32>,
     /// The most common spelling, by column.
     shown: Array<u32>,
+    /// Occurrences, by column.
+    pub totals: Array<f64>,
     /// The global weights for documents and for queries, by column.
     pub weights: [Array<f64>; 2],
 }
@@ -25,16 +27,22 @@ pub(crate) struct Vocabulary {
 const WEIGHTS: [&str; 2] = ["columns.weights", "columns.query_weights"];
 
 impl Vocabulary {
-    /// `shown` is by term.
     pub fn put(
         container: &mut Container,
         lexicon: Lexicon,
         column_of: Vec<u32>,
-        shown: &[u32],
+        statistics: &TermStatistics,
         weights: [Vec<f64>; 2],
     ) {
-        let kept = shown.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);
-        container.put_array("columns.spelling", kept.map(|pair| *pair.0).collect::<Vec<_>>());
+        let kept = || (0..column_of.len()).filter(|&term| column_of[term] != NO_COLUMN);
+        container.put_array(
+            "columns.spelling",
+            kept().map(|term| statistics.shown[term]).collect::<Vec<_>>(),
+        );
+        container.put_array(
+            "columns.total",
+            kept().map(|term| statistics.totals[term]).collect::<Vec<_>>(),
+        );
         container.put_strings("terms", lexicon.terms.into_parts());
         container.put_array("terms.column", column_of);
         container.put_strings("spellings", lexicon.spellings.into_parts());
@@ -52,6 +60,7 @@ impl Vocabulary {
             term_of: container.array("spellings.term")?,
             column_of: container.array("terms.column")?,
             shown: container.array("columns.spelling")?,
+            totals: container.array("columns.total")?,
             weights: [container.array(WEIGHTS[0])?, container.array(WEIGHTS[1])?],
         };
         require(vocabulary.shown.len() == columns, "columns.spelling")?;

@@ -27,9 +27,11 @@ mod container;
 mod error;
 mod file;
 mod section;
+mod spill;
 
 pub use array::{Array, StringArray};
 pub use atomic::AtomicFile;
 pub use container::Container;
 pub use error::StoreError;
 pub use file::{FORMAT_VERSION, is_container};
+pub use spill::{Spill, Spilled};

@@ -1,4 +1,5 @@
-//! Term weighting: the TF-IDF family, log-entropy and BM25.
+//! Term weighting: the TF-IDF family, log-entropy and BM25 for documents, and the PMI family
+//! ([`PmiOptions`], [`Scores`]) for words.
 //!
 //! A [`Scheme`] is a triple: a [`Local`] weight of the count, times a [`Global`] weight of the
 //! term, with each row then scaled by a [`Norm`]. Zero counts stay zero. A [`Weighting`] has one
@@ -22,14 +23,18 @@
 
 mod classes;
 mod error;
+mod pmi;
 mod presets;
 mod scheme;
+mod scores;
 mod statistics;
 mod weigher;
 
 pub use classes::class_factors;
 pub use error::WeightError;
+pub use pmi::{Association, Pmi, PmiOptions};
 pub use presets::Weighting;
 pub use scheme::{Global, Local, Norm, Scheme};
+pub use scores::Scores;
 pub use statistics::Statistics;
 pub use weigher::Weigher;

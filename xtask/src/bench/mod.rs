@@ -10,6 +10,7 @@ mod lpi;
 mod lsa;
 mod plsi;
 mod table;
+mod words;
 
 use std::path::PathBuf;
 
@@ -30,6 +31,10 @@ enum Stage {
     /// The coherence of PLSI's topics
     Topics,
     Lpi,
+    /// Needs --data
+    Words,
+    /// Needs --data
+    Collocations,
 }
 
 /// Run the product and its peers side by side, and print time, peak memory, accuracy and ratio
@@ -72,6 +77,14 @@ impl Bench {
             let ks = |default: &[usize]| {
                 if self.k.is_empty() { default.to_vec() } else { self.k.clone() }
             };
+            match (stage, &self.data) {
+                (Stage::Words, Some(data)) => words::vectors(tools, data)?,
+                (Stage::Collocations, Some(data)) => words::collocations(tools, data)?,
+                (Stage::Words | Stage::Collocations, None) => {
+                    eprintln!("Leaving out a stage that needs --data.")
+                }
+                _ => {}
+            }
             for case in &cases {
                 match stage {
                     Stage::Plsi => {
@@ -81,6 +94,7 @@ impl Bench {
                         ks(&[32, 128]).into_iter().try_for_each(|k| plsi::coherence(case, k))?
                     }
                     Stage::Lpi => ks(&[20]).into_iter().try_for_each(|k| lpi::fit(case, k))?,
+                    Stage::Words | Stage::Collocations => {}
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,
                     Stage::Svd => {

@@ -2,17 +2,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lsa_core::Progress;
+use lsa_core::{Progress, RowBlocks};
+use lsa_counts::{Strings, WindowOptions};
 use lsa_io::{write_lines, write_matrix_market};
 use lsa_model::WeightedCounts;
 use lsa_store::AtomicFile;
 use lsa_weight::Scheme;
 
-use crate::args::{MatrixArgs, ReadArgs, TextArgs};
+use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs};
 use crate::console::{Console, counted};
+use crate::failure::refuse;
+use crate::window::WindowArgs;
 use crate::{input, output};
 
-/// Write the document × term matrix, raw or weighted
+/// Write the document × term matrix, or with --window the word × context matrix, raw or weighted
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa counts news.jsonl -o news.mtx --weighting tfidf")]
 pub struct Counts {
@@ -23,6 +26,8 @@ pub struct Counts {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
+    window: WindowArgs,
+    #[command(flatten)]
     text: TextArgs,
     #[command(flatten)]
     matrix: MatrixArgs,
@@ -31,32 +36,60 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn run(self, console: &Console) -> Result<()> {
+    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        if let Some(size) = self.window.window {
+            return self.pairs(size, common, console);
+        }
+        refuse(
+            &[("an option of windows", self.window != WindowArgs::default())],
+            "without --window",
+        )?;
         let scheme = self.matrix.weighting(Scheme::RAW.into())?.documents;
         let collection = input::collection(&self.inputs, &self.read, &self.text, console)?;
         let WeightedCounts { matrix, terms, min_df } = collection
             .matrix(&self.matrix.terms(), &scheme)
             .with_context(|| input::naming(&self.inputs))?;
+        console.note(&format!(
+            "Kept {} (--min-df {}).",
+            counted(terms.len(), "term"),
+            input::describe_frequency(min_df)
+        ));
+        input::warn_of_empty(matrix.outer_iterator().filter(|row| row.nnz() == 0).count(), console);
+        self.write(&[matrix][..], [collection.ids(), &terms], console)
+    }
 
+    fn pairs(&self, size: usize, common: &Common, console: &Console) -> Result<()> {
+        let (window, pmi) = self.window.options(&self.matrix, WindowOptions::new(size), None)?;
+        let text = input::running_text(&self.inputs, &self.read, &self.text, false, console)?;
+        console.update("counting", 0, None)?;
+        let (pairs, names) = text
+            .pairs(&window, common.seed, common.memory)
+            .with_context(|| input::naming(&self.inputs))?;
+        match pmi {
+            Some(pmi) => self.write(&pmi.fit(&pairs)?, names.each_ref(), console),
+            None => self.write(&pairs, names.each_ref(), console),
+        }
+    }
+
+    fn write(
+        &self,
+        matrix: &(impl RowBlocks<Value = f64> + ?Sized),
+        [rows, columns]: [&Strings; 2],
+        console: &Console,
+    ) -> Result<()> {
         console.update("writing", 0, None)?;
         let create = |path: PathBuf| output::create(&path, &self.inputs);
         let beside = |extension| create(self.output.with_added_extension(extension));
         let mut files = [create(self.output.clone())?, beside("terms")?, beside("ids")?];
-        write_matrix_market(&mut files[0], matrix.view())
-            .and_then(|()| write_lines(&mut files[1], terms.iter()))
-            .and_then(|()| write_lines(&mut files[2], collection.ids().iter()))
+        write_matrix_market(&mut files[0], matrix)
+            .and_then(|()| write_lines(&mut files[1], columns.iter()))
+            .and_then(|()| write_lines(&mut files[2], rows.iter()))
             .and_then(|()| files.into_iter().try_for_each(AtomicFile::commit))
             .with_context(|| output::cannot_write(&self.output))?;
-
-        let (path, terms, min_df) = (
-            self.output.display(),
-            counted(terms.len(), "term"),
-            input::describe_frequency(min_df),
-        );
+        let path = self.output.display();
         console.note(&format!(
-            "Wrote {path} with {terms} (--min-df {min_df}), {path}.terms and {path}.ids."
+            "Wrote {path}, with its columns' names in {path}.terms and its rows' in {path}.ids."
         ));
-        input::warn_of_empty(matrix.outer_iterator().filter(|row| row.nnz() == 0).count(), console);
         Ok(())
     }
 }

@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use lsa_io::Cell;
-use lsa_model::{ClassScores, ClusterScores, FitOptions, KMeansOptions, ModelError, Trial};
+use lsa_model::{
+    ClassScores, ClusterScores, FitOptions, KMeansOptions, ModelError, Trial, WordScore,
+};
 
 use super::cluster::ClusterArgs;
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive};
@@ -13,12 +15,18 @@ use crate::input::{self, ModelSource};
 use crate::method::MethodName;
 use crate::output::FormatArg;
 
-/// Score a model: its labels for a test set, or its clusters against its own labels
+/// Score a model: its labels for a test set, its clusters against its own labels, or its word vectors
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  lsa eval labels.lsa test.jsonl\n  lsa eval news.lsa --clusters 20"
 )]
 pub struct Eval {
+    /// Files of rated word pairs, `word word score` a line, to correlate cosines with
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["inputs", "clusters", "restarts"])]
+    pairs: Vec<PathBuf>,
+    /// Files of analogies, `a b c d` a line
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["inputs", "clusters", "restarts"])]
+    analogies: Vec<PathBuf>,
     #[command(flatten)]
     clustering: ClusterArgs,
     #[command(flatten)]
@@ -32,12 +40,37 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        if !self.pairs.is_empty() || !self.analogies.is_empty() {
+            return self.words(common, console);
+        }
         let fields = if self.inputs.is_empty() {
             self.clusters(common, console)?
         } else {
             self.classes(common, console)?
         };
         self.format.print_fields(fields, console)
+    }
+
+    fn words(&self, common: &Common, console: &Console) -> Result<()> {
+        let (model, mut rows) = (self.model.load(MethodName::Lsa, common, console)?, Vec::new());
+        let mut add = |path: &PathBuf, measure: &'static str, score| {
+            let WordScore { score, covered, items } = self.model.ask(score)?;
+            rows.push(vec![
+                path.display().to_string().into(),
+                measure.into(),
+                score.into(),
+                covered.into(),
+                items.into(),
+            ]);
+            anyhow::Ok(())
+        };
+        for path in &self.pairs {
+            add(path, "spearman", model.score_pairs(&lsa_io::read_word_pairs(path)?))?;
+        }
+        for path in &self.analogies {
+            add(path, "accuracy", model.score_analogies(&lsa_io::read_analogies(path)?))?;
+        }
+        self.format.print(&["file", "measure", "score", "covered", "items"], &rows, console)
     }
 
     fn classes(

@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use lsa_core::Progress;
 
 use crate::args::{Common, ModelArgs, ReadArgs};
 use crate::console::Console;
@@ -31,16 +30,12 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        // Learn of a bad path now, but leave no temporary file about during a long fit.
-        if !self.output.exists() || self.output.is_file() || self.output.is_dir() {
-            drop(output::create(&self.output, &self.inputs)?);
-        }
+        output::check_writable(&self.output, &self.inputs)?;
         let (inputs, read, args) = (&self.inputs, &self.read, &self.model);
         let model =
             Fitting { inputs, read, args, method: MethodName::Lsa, keep_text: !self.no_text }
                 .run(common, console)?;
-        console.update("saving", 0, None)?;
-        model.save(&self.output).with_context(|| output::cannot_write(&self.output))?;
+        output::save(&model, &self.output, console)?;
 
         let path = self.output.display();
         let excerpts = match self.no_text {

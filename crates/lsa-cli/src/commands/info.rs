@@ -68,6 +68,7 @@ fn fields(model: &Model) -> Vec<(&'static str, Cell<'static>)> {
         ("language", analyzer.language.map_or("none", |language| language.name()).into()),
         ("stop_words", analyzer.stop_words.len().into()),
         ("stemming", analyzer.stem.into()),
+        ("phrases", analyzer.phrases.len().into()),
         ("numbers", if analyzer.numbers { "keep" } else { "drop" }.into()),
         ("min_df", describe_frequency(info.min_df).into()),
         ("max_df", options.terms.max_df.map(describe_frequency).into()),
@@ -106,7 +107,7 @@ fn fields(model: &Model) -> Vec<(&'static str, Cell<'static>)> {
             ("iterations", fit.log_likelihood.len().into()),
             ("log_likelihood", fit.log_likelihood.iter().copied().collect()),
         ]),
-        Fitted::Svd(fit) => fields.extend([
+        Fitted::Svd(fit) | Fitted::Words(fit) => fields.extend([
             ("sigma_power", fit.power.into()),
             ("solver_precision", if fit.double_precision { "f64" } else { "f32" }.into()),
             ("largest_residual", fit.residuals.iter().copied().fold(0.0, f64::max).into()),

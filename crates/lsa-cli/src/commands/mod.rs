@@ -2,13 +2,16 @@
 
 mod classify;
 mod cluster;
+mod collocations;
 mod counts;
 mod eval;
+mod export;
 mod fit;
 mod info;
 mod search;
 mod topics;
 mod transform;
+mod words;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -19,6 +22,7 @@ use crate::console::Console;
 #[derive(Subcommand)]
 pub enum Command {
     Fit(fit::Fit),
+    Words(words::Words),
     Info(info::Info),
     Topics(topics::Topics),
     Search(search::Search),
@@ -27,6 +31,8 @@ pub enum Command {
     Cluster(cluster::Cluster),
     Classify(classify::Classify),
     Counts(counts::Counts),
+    Collocations(collocations::Collocations),
+    Export(export::Export),
     Eval(eval::Eval),
     Compare(eval::Compare),
 }
@@ -44,7 +50,10 @@ impl Command {
             Self::Classify(command) => command.run(common, console),
             Self::Eval(command) => command.run(common, console),
             Self::Compare(command) => command.run(common, console),
-            Self::Counts(command) => command.run(console),
+            Self::Collocations(command) => command.run(console),
+            Self::Counts(command) => command.run(common, console),
+            Self::Words(command) => command.run(common, console),
+            Self::Export(command) => command.run(common, console),
         }
     }
 }

@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -9,7 +9,6 @@ use lsa_model::{Model, Transformed, Vectors, in_batches};
 
 use crate::args::Common;
 use crate::console::Console;
-use crate::failure::Usage;
 use crate::input::{self, ModelSource};
 use crate::method::MethodName;
 use crate::output::{self, Format, FormatArg, Printer};
@@ -36,7 +35,7 @@ impl Transform {
             let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
             return self.write(&model, output::stdout(), self.format.resolved(), console).map(drop);
         };
-        let format = self.format.format.map_or_else(|| format_of(path), Ok)?;
+        let format = self.format.format.map_or_else(|| output::format_of(path), Ok)?;
         let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
         let file = output::create(
             path,
@@ -106,13 +105,4 @@ fn print_vectors(
         print(ids, &vectors)?;
     }
     Ok(())
-}
-
-fn format_of(path: &Path) -> Result<Format, Usage> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("tsv") => Ok(Format::Tsv),
-        Some("csv") => Ok(Format::Csv),
-        Some("jsonl") => Ok(Format::Jsonl),
-        _ => Err(Usage(format!("name {} .tsv, .csv or .jsonl, or give --format", path.display()))),
-    }
 }

@@ -5,6 +5,7 @@ mod every_method;
 mod labels;
 mod plsi;
 mod snapshots;
+mod words;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -70,6 +70,8 @@ pub enum Problem {
     Json(String),
     #[error("{0}")]
     Matrix(String),
+    #[error("each line must hold {0}; mend or remove this one")]
+    Line(&'static str),
     #[error("there is no field `{name}`, only {}; choose one with {flag}", list(found))]
     NoField { name: String, found: Vec<String>, flag: &'static str },
     #[error("the fields {} differ only in case; give the exact name with {flag}", list(found))]

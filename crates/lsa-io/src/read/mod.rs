@@ -11,6 +11,7 @@ mod reader;
 mod source;
 mod stream;
 mod text;
+mod word_tests;
 
 pub use error::{Place, Problem, ReadError};
 pub use lines::read_lines;
@@ -18,6 +19,7 @@ pub use matrix_market::read_matrix_market;
 pub use options::{Encoding, InputFormat, ReadOptions, Unit};
 pub use reader::{Reader, Record, Summary};
 pub use source::is_matrix;
+pub use word_tests::{read_analogies, read_word_pairs};
 
 /// A record as one file gives it, before it is sure to have an id.
 struct Entry {

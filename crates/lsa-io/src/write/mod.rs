@@ -2,9 +2,11 @@
 
 mod matrix_market;
 mod table;
+mod word2vec;
 
 pub use matrix_market::write_matrix_market;
 pub use table::{Cell, TableFormat, TableWriter};
+pub use word2vec::write_word2vec;
 
 use std::borrow::Cow;
 use std::io::{self, Write};

@@ -9,6 +9,9 @@ use crate::dense::{eigen, product};
 /// A run of this many close values may be all that a block can see of a larger cluster.
 const WINDOW: usize = BLOCK * 3 / 4;
 
+/// Relative to its values. A wider one is resolved before its pairs converge.
+const WIDEST_CLUSTER: f64 = 4e-3;
+
 /// Eigenpairs of the projected operator, from the largest down.
 pub(super) struct Ritz {
     pub values: Vec<f64>,
@@ -54,7 +57,9 @@ impl Ritz {
             let blur =
                 10.0 * self.residuals[window.clone()].iter().fold(0.0, |a: f64, &b| a.max(b));
             let width = top - self.values[window.end - 1];
-            width <= blur.min(20.0 * tolerance * top.abs()) + self.slack(top, tolerance)
+            width
+                <= blur.min(WIDEST_CLUSTER.min(20.0 * tolerance) * top.abs())
+                    + self.slack(top, tolerance)
         })
     }
 
