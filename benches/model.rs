@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use lsa_core::Silent;
-use lsa_model::{Collection, Document, FitOptions, Model, TextOptions};
+use lsa_model::{Collection, Document, FitOptions, Model, SearchOptions, TextOptions};
 use lsa_testkit::generate::Zipf;
 
 fn model(criterion: &mut Criterion) {
@@ -19,7 +19,7 @@ fn model(criterion: &mut Criterion) {
         bencher.iter(|| model.transform(&texts[..1]).unwrap())
     });
     group.bench_function("search 100", |bencher| {
-        bencher.iter(|| model.search(&texts[..100], 10).unwrap())
+        bencher.iter(|| model.search(&texts[..100], &SearchOptions::top(10)).unwrap())
     });
 }
 

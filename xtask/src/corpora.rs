@@ -34,7 +34,7 @@ pub fn write_gcide(folder: &Path, path: &Path) -> Result<()> {
     write_texts(path, entries.into_iter().map(|(start, end)| latin1(&text[start..end])))
 }
 
-fn write_texts(path: &Path, mut texts: impl Iterator<Item = String>) -> Result<()> {
+pub fn write_texts(path: &Path, mut texts: impl Iterator<Item = String>) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     texts.try_for_each(|text| writeln!(file, "{}", serde_json::json!({ "text": text })))?;
     Ok(file.flush()?)

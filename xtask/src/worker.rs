@@ -66,6 +66,12 @@ pub enum Job {
         neighbors: usize,
         every: Option<usize>,
     },
+    /// Five words from the middle of each of so many documents.
+    Queries {
+        texts: PathBuf,
+        out: PathBuf,
+        count: usize,
+    },
     /// The mean NPMI of topics given as JSON.
     Coherence {
         counts: PathBuf,
@@ -148,6 +154,23 @@ impl Job {
                     Ok(graph.recall.unwrap_or(1.0))
                 })?;
                 json!({ "seconds": seconds, "recall": recall, "rows": rows.rows() })
+            }
+            Self::Queries { texts, out, count } => {
+                let texts = read_texts(&texts)?;
+                let query = |at: usize| {
+                    let text = &texts[(2 * at + 1) * texts.len() / (2 * count)];
+                    let words: Vec<_> = text
+                        .split(|letter: char| !letter.is_alphabetic())
+                        .filter(|word| word.len() > 3)
+                        .collect();
+                    words[words.len().saturating_sub(5) / 2..]
+                        .iter()
+                        .take(5)
+                        .copied()
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                };
+                corpora::write_texts(&out, (0..count).map(query))?.into()
             }
             Self::Coherence { counts, topics } => {
                 let topics: Vec<Vec<usize>> = serde_json::from_str(&topics)?;

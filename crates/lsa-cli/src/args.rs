@@ -145,6 +145,9 @@ pub struct TextArgs {
     /// Make the phrases that the text has, such as "new york", into terms beside their words
     #[arg(long)]
     pub phrases: bool,
+    /// Cut documents into passages of about this many words, at the ends of sentences
+    #[arg(long, value_name = "WORDS", value_parser = positive())]
+    pub passages: Option<usize>,
 }
 
 impl TextArgs {
@@ -162,6 +165,7 @@ impl TextArgs {
             },
             language: self.language.unwrap_or(language),
             phrases: self.phrases,
+            passages: self.passages,
             stop_words: stop_words.unwrap_or_default().0,
             stem: !self.no_stem,
             numbers: self.numbers != Some(Numbers::Drop),
@@ -281,6 +285,7 @@ impl ModelArgs {
             method: self.method.method(default)?,
             terms: self.matrix.terms(),
             weighting: None,
+            thorough: self.method.thorough,
             seed: common.seed,
             memory: common.memory,
         };

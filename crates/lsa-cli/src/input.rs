@@ -15,6 +15,9 @@ use crate::console::{Console, counted};
 use crate::failure::refuse;
 use crate::method::MethodName;
 
+/// Counted words in a document, on average, from which passages are suggested.
+const LONG_DOCUMENT: f64 = 600.0;
+
 pub fn documents(reader: &mut Reader) -> impl Iterator<Item = Result<Document, ReadError>> + Send {
     reader.map(|record| record.map(|Record { id, label, text }| Document { id, label, text }))
 }
@@ -60,7 +63,11 @@ pub fn running_text(
     console: &Console,
 ) -> Result<RunningText> {
     refuse(
-        &[("a count matrix", read.matrix.path(inputs)?.is_some()), ("--phrases", text.phrases)],
+        &[
+            ("a count matrix", read.matrix.path(inputs)?.is_some()),
+            ("--phrases", text.phrases),
+            ("--passages", text.passages.is_some()),
+        ],
         "here",
     )?;
     let options =
@@ -143,7 +150,7 @@ impl Fitting<'_> {
     }
 }
 
-fn describe_fit(info: &Info, console: &Console) {
+pub fn describe_fit(info: &Info, console: &Console) {
     let k = info.fitted.dimensions().map(|k| format!(" with -k {k}")).unwrap_or_default();
     let (terms, min_df) = (counted(info.terms, "term"), describe_frequency(info.min_df));
     console
@@ -152,6 +159,12 @@ fn describe_fit(info: &Info, console: &Console) {
         Fitted::Plsi(fit) => describe_plsi(fit, console),
         Fitted::Lpi(fit) => describe_graph(fit, console),
         Fitted::None | Fitted::Svd(_) | Fitted::Words(_) => {}
+    }
+    match info.analyzer.passages {
+        Some(_) => console.note(&format!("Cut them into {}.", counted(info.documents, "passage"))),
+        None if info.tokens / info.documents as f64 > LONG_DOCUMENT => console
+            .note("These documents are long; --passages 150 lets search find the place in each."),
+        None => {}
     }
     warn_of_empty(info.empty_documents, console);
     warn_unless_converged(info, console);

@@ -12,6 +12,7 @@ mod input;
 mod matrix_input;
 mod method;
 mod output;
+mod queries;
 mod window;
 
 use std::ffi::OsString;

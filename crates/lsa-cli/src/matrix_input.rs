@@ -21,7 +21,7 @@ pub struct MatrixInput {
     terms: Option<PathBuf>,
     /// File with the id of each document, one a line [default: the row number]
     #[arg(long, value_name = "FILE")]
-    ids: Option<PathBuf>,
+    pub ids: Option<PathBuf>,
     /// The file's rows are terms, as R's tm writes them
     #[arg(long)]
     transpose: bool,

@@ -39,6 +39,9 @@ pub struct MethodArgs {
     /// in perplexity at which to stop [default: 5e-5]
     #[arg(long, value_name = "X")]
     tolerance: Option<f64>,
+    /// Also fit a PLSI ensemble and a neighbour graph, for the best search
+    #[arg(long)]
+    pub thorough: bool,
     #[command(flatten)]
     svd: SvdArgs,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 use lsa_core::Progress;
 use lsa_io::{Cell, TableFormat, TableWriter, plain_text};
 use lsa_model::Model;
-use lsa_store::AtomicFile;
+use lsa_store::{AtomicFile, WriteLock};
 
 use crate::console::Console;
 use crate::failure::Usage;
@@ -164,6 +164,8 @@ pub fn check_writable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
 
 pub fn save(model: &Model, path: &Path, console: &Console) -> Result<()> {
     console.update("saving", 0, None)?;
+    // An `add` that is under way would otherwise put its older model over this one.
+    let _lock = path.is_file().then(|| WriteLock::acquire(path));
     model.save(path).with_context(|| cannot_write(path))
 }
 

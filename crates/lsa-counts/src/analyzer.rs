@@ -37,6 +37,8 @@ pub struct TextOptions {
     /// Whether phrases are wanted. The corpus then records where punctuation and stop words break
     /// a run of words.
     pub phrases: bool,
+    /// The length in words of the [`passages`](crate::passages) that the caller cuts documents into.
+    pub passages: Option<usize>,
 }
 
 impl Default for TextOptions {
@@ -48,6 +50,7 @@ impl Default for TextOptions {
             stem: true,
             numbers: true,
             phrases: false,
+            passages: None,
         }
     }
 }
@@ -67,6 +70,7 @@ impl TextOptions {
             stem: self.stem && language.is_some_and(|language| language.stemmer().is_some()),
             numbers: self.numbers,
             phrases: BTreeSet::new(),
+            passages: self.passages,
         };
         let built_in = language.map_or(&[][..], Language::stop_words).iter().copied();
         let (mut scanner, mut words) = (Scanner::default(), Strings::default());
@@ -99,6 +103,8 @@ pub struct Analyzer {
     pub numbers: bool,
     /// Runs of terms, joined by spaces, that count as terms too.
     pub phrases: BTreeSet<String>,
+    /// As in the [`TextOptions`].
+    pub passages: Option<usize>,
 }
 
 impl Analyzer {

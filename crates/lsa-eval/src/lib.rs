@@ -14,7 +14,9 @@ mod coherence;
 mod labels;
 mod matching;
 mod rank;
+mod retrieval;
 
 pub use coherence::{Coherence, coherence};
 pub use labels::{ClassScores, Contingency, score_classes};
 pub use rank::spearman;
+pub use retrieval::{Judgements, RetrievalScores, score_retrieval};

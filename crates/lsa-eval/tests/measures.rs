@@ -80,3 +80,26 @@ fn spearman_with_ties() {
     assert_close(&[rho], &[4.5 / (4.5f64 * 5.0).sqrt()], 1e-12);
     assert_eq!(lsa_eval::spearman(&[(1.0, 1.0), (1.0, 2.0)]), None);
 }
+
+#[test]
+fn retrieval_of_a_worked_case_with_a_tie() {
+    let judgements =
+        [("a", 2), ("b", 0), ("d", 1), ("e", 1)].map(|(id, grade)| (id.to_owned(), grade)).into();
+    // The tie puts b before a, so the relevant ranks are 2 and 4.
+    let ranking = vec![("a", 0.9), ("b", 0.9), ("c", 0.5), ("d", 0.1)];
+    let scores = lsa_eval::score_retrieval(vec![(ranking, &judgements), (vec![], &judgements)]);
+    let ndcg = (2.0 / 3f64.log2() + 1.0 / 5f64.log2()) / (2.0 + 1.0 / 3f64.log2() + 0.5);
+    let got = [
+        scores.map,
+        scores.ndcg_at_10,
+        scores.precision_at_10,
+        scores.recall,
+        scores.interpolated[6],
+        scores.interpolated[8],
+    ];
+    assert_close(
+        &got,
+        &[1.0 / 3.0, ndcg, 0.2, 2.0 / 3.0, 0.5, 0.0].map(|score| score / 2.0),
+        1e-12,
+    );
+}

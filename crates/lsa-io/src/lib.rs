@@ -19,7 +19,7 @@ mod write;
 
 pub use read::{
     Encoding, InputFormat, Place, Problem, ReadError, ReadOptions, Reader, Record, Summary, Unit,
-    is_matrix, read_analogies, read_lines, read_matrix_market, read_word_pairs,
+    is_matrix, read_analogies, read_lines, read_matrix_market, read_qrels, read_word_pairs,
 };
 pub use write::{
     Cell, TableFormat, TableWriter, plain_text, write_lines, write_matrix_market, write_word2vec,

@@ -1,12 +1,12 @@
 //! The graph's own eigenvectors, kept from being spent on small cliques.
 //!
 //! A few documents that are each other's neighbours, and nobody else's, can be told from the rest
-//! at no cost, so they take the leading eigenvectors. They are set aside and the rest solved again.
+//! at no cost, so they take the leading eigenvectors. They are set aside, with those eigenvectors.
 
 use std::borrow::Cow;
 
 use lsa_core::faer::{MatMut, MatRef};
-use lsa_core::{Progress, Real};
+use lsa_core::{Panel, Progress, Real};
 use lsa_svd::{EigenOptions, Eigenpairs};
 
 use crate::weighted::Normalized;
@@ -61,18 +61,31 @@ pub(crate) fn without_cliques<'a, T: Real>(
         let small_pieces =
             graph.pieces().into_iter().filter(|piece| (piece.len() as f64) < smallest);
         set_aside(&mut graph, small_pieces.flatten().collect());
-        let pairs = eigenpairs::<T>(&graph, k, options, progress)?;
-        let cliques = pairs.vectors.view().col_iter().flat_map(|vector| {
+        // A few to spare usually save solving again.
+        let mut pairs =
+            eigenpairs::<T>(&graph, if is_guarded { k + 3 + k / 8 } else { k }, options, progress)?;
+        let (mut cliques, mut spread) = (Vec::new(), Vec::new());
+        for (at, vector) in pairs.vectors.view().col_iter().enumerate() {
             let squares: Vec<f64> = vector.iter().map(|entry| entry.widen().powi(2)).collect();
             // The participation ratio: the number of entries, if they were all of one size.
-            let support = squares.iter().map(|square| square * square).sum::<f64>().recip();
-            (0..squares.len())
-                .filter(move |&document| support < smallest && squares[document] * support > 0.1)
-        });
-        let cliques = cliques.collect();
-        if round == ROUNDS || !set_aside(&mut graph, cliques) {
-            return Ok((graph, pairs));
+            match squares.iter().map(|square| square * square).sum::<f64>().recip() {
+                _ if spread.len() == k => break,
+                support if support >= smallest => spread.push(at),
+                support => cliques.extend(
+                    (0..squares.len()).filter(|&document| squares[document] * support > 0.1),
+                ),
+            }
         }
+        if round == ROUNDS || !set_aside(&mut graph, cliques) {
+            spread = (0..k.min(pairs.values.len())).collect();
+        } else if spread.len() < k {
+            continue;
+        }
+        pairs.values = spread.iter().map(|&at| pairs.values[at]).collect();
+        pairs.vectors = Panel::from_fn(graph.degrees.len(), spread.len(), |row, at| {
+            pairs.vectors.row(row)[spread[at]]
+        });
+        return Ok((graph, pairs));
     }
     unreachable!("the last round returns")
 }

@@ -4,7 +4,8 @@ use std::convert::Infallible;
 use std::error::Error;
 
 use lsa_core::{Csr, CsrView, Progress, Silent, check_counts};
-use lsa_counts::{Analyzer, Counter, Strings, Tally, TextOptions};
+use lsa_counts::{Analyzer, Counter, Strings, Tally, TextOptions, passages};
+use rayon::prelude::*;
 
 use crate::running_text::find_phrases;
 use crate::{ModelError, Result};
@@ -47,6 +48,15 @@ pub struct Collection {
     /// Empty for a document without one.
     pub(crate) labels: Strings,
     pub(crate) excerpts: Option<Strings>,
+    /// If rows are passages, the characters of its document that each spans. Ids then repeat.
+    pub(crate) places: Vec<[u64; 2]>,
+}
+
+/// What reading does beside counting.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras {
+    pub finds_phrases: bool,
+    pub passages: Option<usize>,
 }
 
 impl Collection {
@@ -64,7 +74,12 @@ impl Collection {
         options: &TextOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        Self::count(documents, Counter::new(options), options.phrases, progress)
+        Self::count(
+            documents,
+            Counter::new(options),
+            Extras { finds_phrases: options.phrases, passages: options.passages },
+            progress,
+        )
     }
 
     /// From a matrix that was counted elsewhere. Without names the terms are `t000001` and so on,
@@ -96,7 +111,14 @@ impl Collection {
             return Err(ModelError::NoLabels);
         }
         let analyzer = TextOptions::default().analyzer(None);
-        Ok(Self { analyzer, tally: Tally::of_matrix(counts, &terms), ids, labels, excerpts: None })
+        Ok(Self {
+            analyzer,
+            tally: Tally::of_matrix(counts, &terms),
+            ids,
+            labels,
+            excerpts: None,
+            places: Vec::new(),
+        })
     }
 
     /// Some rows of collections that were read by the same rules, one after another.
@@ -116,6 +138,13 @@ impl Collection {
             ),
             ids: strings(|part| Some(&part.ids)),
             labels: strings(|part| Some(&part.labels)),
+            places: parts
+                .iter()
+                .flat_map(|&(part, rows)| {
+                    rows.iter().map(|&row| part.places.get(row).copied().unwrap_or_default())
+                })
+                .filter(|_| !parts[0].0.places.is_empty())
+                .collect(),
             excerpts: parts[0].0.excerpts.is_some().then(|| strings(|part| part.excerpts.as_ref())),
         }
     }
@@ -123,30 +152,56 @@ impl Collection {
     pub(crate) fn count<E: Error + Send + Sync + 'static>(
         documents: impl Iterator<Item = Result<Document, E>> + Send,
         mut counter: Counter,
-        finds_phrases: bool,
+        extras: Extras,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let [mut ids, mut labels, mut excerpts] = <[Strings; 3]>::default();
+        let ([mut documents_ids, mut ids, mut labels, mut excerpts], mut places) =
+            (<[Strings; 4]>::default(), Vec::new());
         in_batches(documents, |batch| -> Result<()> {
-            progress.update("reading", ids.len(), None)?;
-            for document in batch {
-                ids.push(&document.id);
-                labels.push(document.label.as_deref().unwrap_or_default());
-                excerpts.push(&excerpt(&document.text));
+            progress.update("reading", documents_ids.len(), None)?;
+            let cut = |words| {
+                batch.par_iter().map(|document| passages(&document.text, words)).collect::<Vec<_>>()
+            };
+            let (cuts, mut texts) = (extras.passages.map(cut), Vec::with_capacity(batch.len()));
+            for (at, Document { id, label, text }) in batch.iter().enumerate() {
+                documents_ids.push(id);
+                let (whole, mut end) = (0..text.len(), 0);
+                for range in cuts.as_ref().map_or(std::slice::from_ref(&whole), |cuts| &cuts[at]) {
+                    let text = &text[range.clone()];
+                    if cuts.is_some() {
+                        let start = end;
+                        end += text.chars().count() as u64;
+                        places.push([start, end]);
+                    }
+                    ids.push(id);
+                    labels.push(label.as_deref().unwrap_or_default());
+                    excerpts.push(&excerpt(text));
+                    texts.push(text);
+                }
             }
-            Ok(counter.add(batch)?)
+            Ok(counter.add(&texts)?)
         })?;
-        if let Some((first, second)) = ids.first_repeat() {
-            return Err(ModelError::DuplicateId { id: ids[first].into(), first, second });
+        if let Some((first, second)) = documents_ids.first_repeat() {
+            return Err(ModelError::DuplicateId { id: documents_ids[first].into(), first, second });
         }
         let mut corpus = counter.finish();
-        if finds_phrases {
+        if extras.finds_phrases {
             find_phrases(&mut corpus);
         }
         let analyzer = corpus.analyzer().clone();
         let tally = corpus.tally();
         drop(corpus);
-        Ok(Self { analyzer, tally: widen(tally), ids, labels, excerpts: Some(excerpts) })
+        Ok(Self { analyzer, tally: widen(tally), ids, labels, excerpts: Some(excerpts), places })
+    }
+
+    /// With the ids that follow `highest` in place of its own.
+    pub fn numbered_after(self, highest: u64) -> Self {
+        Self {
+            ids: (1..=self.ids.len() as u64)
+                .map(|row| highest.saturating_add(row).to_string())
+                .collect(),
+            ..self
+        }
     }
 
     /// Leaves the excerpts out, so that a model of it holds no running text.

@@ -1,18 +1,23 @@
 //! What the model's file holds of each document, beside its counts and vector.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use lsa_counts::Strings;
-use lsa_store::{Container, StringArray};
+use lsa_counts::{Analyzer, Strings, Tally};
+use lsa_neighbors::Hit;
+use lsa_store::{Array, Container, StringArray};
 
 use crate::metadata::require;
-use crate::{ModelError, Result};
+use crate::{Collection, ModelError, Result};
 
 /// The ids, labels and excerpts of a model's documents, by row.
 pub struct Documents {
     ids: StringArray,
     labels: StringArray,
     excerpts: Option<StringArray>,
+    /// Empty, unless rows are passages.
+    places: Array<[u64; 2]>,
 }
 
 impl Documents {
@@ -21,7 +26,9 @@ impl Documents {
         ids: Strings,
         labels: Strings,
         excerpts: Option<Strings>,
+        places: Vec<[u64; 2]>,
     ) {
+        container.put_array("passages", places);
         container.put_strings("ids", ids.into_parts());
         container.put_strings("labels", labels.into_parts());
         if let Some(excerpts) = excerpts {
@@ -34,7 +41,9 @@ impl Documents {
         require(ids.len() == rows && labels.len() == rows, "ids")?;
         let excerpts =
             container.contains("excerpts").then(|| container.strings("excerpts")).transpose()?;
-        Ok(Self { ids, labels, excerpts })
+        let places = container.array("passages")?;
+        require(places.is_empty() || places.len() == rows, "passages")?;
+        Ok(Self { ids, labels, excerpts, places })
     }
 
     /// The id of a row.
@@ -62,14 +71,66 @@ impl Documents {
         self.excerpts.is_some()
     }
 
-    /// The row of an id.
-    pub fn row(&self, id: &str) -> Result<usize> {
+    /// If the row is a passage: its first character in its document, and the one after its last.
+    pub fn passage(&self, row: usize) -> Result<Option<[u64; 2]>> {
+        Ok((!self.places.is_empty()).then(|| self.places.at(row)).transpose()?)
+    }
+
+    /// The id of a row; for a passage followed by `#` and its first character.
+    pub fn name(&self, row: usize) -> Result<Cow<'_, str>> {
+        let id = self.id(row)?;
+        Ok(self.passage(row)?.map_or(id.into(), |[start, _]| format!("{id}#{start}").into()))
+    }
+
+    /// How many documents there are, however many passages they have.
+    pub fn count(&self) -> Result<usize> {
+        Ok(self.ids.len() - self.places.all()?.iter().filter(|place| place[0] > 0).count())
+    }
+
+    /// The highest id that is a whole number, or 0.
+    pub fn highest_number(&self) -> Result<u64> {
+        self.ids.iter().try_fold(0, |highest, id| Ok(id?.parse().unwrap_or(0).max(highest)))
+    }
+
+    /// The row of an id, or those of its passages.
+    pub fn rows(&self, id: &str) -> Result<Range<usize>> {
+        let mut rows: Option<Range<usize>> = None;
         for (row, candidate) in self.ids.iter().enumerate() {
-            if candidate? == id {
-                return Ok(row);
+            match candidate? == id {
+                true => rows.get_or_insert(row..row).end += 1,
+                false if rows.is_some() => break,
+                false => {}
             }
         }
-        Err(ModelError::UnknownDocument { id: id.into(), example: self.id(0)?.into() })
+        let example = self.id(0)?;
+        rows.ok_or_else(|| ModelError::UnknownDocument { id: id.into(), example: example.into() })
+    }
+
+    /// Keeps the first hit of each document.
+    pub(crate) fn keep_best_passages(&self, hits: &mut Vec<Hit>) -> Result<()> {
+        if !self.places.is_empty() {
+            let ids = hits.iter().map(|hit| self.id(hit.row)).collect::<Result<Vec<_>>>()?;
+            let (mut ids, mut seen) = (ids.into_iter(), BTreeSet::new());
+            hits.retain(|_| seen.insert(ids.next()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn collection(&self, analyzer: Analyzer, tally: Tally<f64>) -> Result<Collection> {
+        let all = |strings: &StringArray| strings.iter().collect::<Result<Strings, _>>();
+        let excerpts = self.excerpts.as_ref().map(all).transpose()?;
+        require(
+            excerpts.as_ref().is_none_or(|excerpts| excerpts.len() == self.ids.len()),
+            "excerpts",
+        )?;
+        Ok(Collection {
+            analyzer,
+            tally,
+            ids: all(&self.ids)?,
+            labels: all(&self.labels)?,
+            excerpts,
+            places: self.places.all()?.to_vec(),
+        })
     }
 }
 

@@ -39,6 +39,17 @@ pub enum ModelError {
     /// Word vectors were asked of counts, which have lost the order of the words.
     #[error("word vectors need running text; use `Model::fit_words`")]
     NeedsRunningText,
+    /// No document has this label.
+    #[error("no document has the label `{label}`; the labels are: {}", known.join(", "))]
+    UnknownLabel {
+        /// The label asked for.
+        label: String,
+        /// Some that there are.
+        known: Vec<String>,
+    },
+    /// A change would leave none of the model's terms.
+    #[error("no word that the model uses would be left; fit a new model, or delete the file")]
+    NothingLeft,
     /// The job needs labels.
     #[error(
         "this needs labelled documents, and there are none; give them a label field, or put them in subfolders"

@@ -1,14 +1,17 @@
 //! Scoring a model against labels, and all methods side by side.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use lsa_core::Progress;
-use lsa_eval::{ClassScores, Contingency, score_classes};
+use lsa_eval::{
+    ClassScores, Contingency, Judgements, RetrievalScores, score_classes, score_retrieval,
+};
 use lsa_neighbors::KMeansOptions;
 
 use crate::documents::Classes;
 use crate::{Clusters, Collection, Dimensions, FitOptions, LpiSettings, Method, Model, ModelError};
-use crate::{PlsiSettings, Result, SvdSettings, TopicCount};
+use crate::{Document, Mode, PlsiSettings, Result, SearchOptions, SvdSettings, TopicCount};
 
 /// One in this many labelled documents of each class is held out by [`compare`].
 const HELD_OUT: usize = 5;
@@ -26,7 +29,48 @@ pub struct ClusterScores {
     pub matched_accuracy: f64,
 }
 
+/// A query, and the grades of the documents that were judged for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TestQuery {
+    /// The query.
+    pub text: String,
+    /// By id. Above 0 is relevant.
+    pub judgements: Judgements,
+}
+
+impl TestQuery {
+    /// The queries that have judgements, from lines of a query's id, a document's id and a grade.
+    pub fn join(queries: Vec<Document>, qrels: Vec<(String, String, i32)>) -> Vec<Self> {
+        let mut judged = BTreeMap::<String, Judgements>::new();
+        for (query, document, grade) in qrels {
+            judged.entry(query).or_default().insert(document, grade);
+        }
+        queries
+            .into_iter()
+            .filter_map(|query| {
+                Some(Self { judgements: judged.remove(&query.id)?, text: query.text })
+            })
+            .collect()
+    }
+}
+
 impl Model {
+    /// Searches for each query, and scores the results. A query without any scores 0.
+    pub fn score_retrieval(
+        &self,
+        queries: &[TestQuery],
+        options: &SearchOptions,
+    ) -> Result<RetrievalScores> {
+        let answers =
+            self.search(&queries.iter().map(|query| &query.text).collect::<Vec<_>>(), options)?;
+        let mut rankings = Vec::new();
+        for (answer, query) in answers.iter().zip(queries) {
+            let scored = answer.hits.iter().map(|hit| Ok((self.documents.id(hit.row)?, hit.score)));
+            rankings.push((scored.collect::<Result<_>>()?, &query.judgements));
+        }
+        Ok(score_retrieval(rankings))
+    }
+
     /// Classifies the labelled documents of `test`, which comes from [`Model::read`].
     pub fn score_classes(&self, test: &Collection) -> Result<ClassScores> {
         let predictions = self.classify(test)?;
@@ -78,14 +122,17 @@ pub struct Trial {
     pub npmi: f64,
     /// The clusters' mean stability.
     pub stability: f64,
+    /// Of latent and of blended search to a depth of 1,000, if there are queries.
+    pub retrieval: Option<[RetrievalScores; 2]>,
 }
 
 /// Fits each method with its defaults, or with `k` dimensions, and scores it. Of `base`, the
-/// method is ignored. Where there are labels, a fifth of each class is held out.
+/// method is ignored. Where there are labels and no queries, a fifth of each class is held out.
 pub fn compare(
     collection: &Collection,
     base: &FitOptions,
     k: Option<usize>,
+    queries: &[TestQuery],
     progress: &dyn Progress,
 ) -> Vec<(&'static str, Result<Trial>)> {
     let classes = Classes::of(collection.labels.iter());
@@ -94,7 +141,7 @@ pub fn compare(
     fastrand::Rng::with_seed(base.seed).shuffle(&mut rows);
     let mut seen = vec![0usize; classes.names.len()];
     let (mut test, mut training): (Vec<_>, Vec<_>) = rows.into_iter().partition(|&row| {
-        let class = classes.of_row[row].filter(|_| is_labelled);
+        let class = classes.of_row[row].filter(|_| is_labelled && queries.is_empty());
         class.inspect(|&class| seen[class] += 1).is_some_and(|class| seen[class] % HELD_OUT == 2)
     });
     test.sort_unstable();
@@ -119,7 +166,16 @@ pub fn compare(
         let mean = |value: fn(&crate::Cluster) -> f64| {
             found.clusters.iter().map(value).sum::<f64>() / clusters as f64
         };
+        let search = |mode| {
+            model.score_retrieval(queries, &SearchOptions { mode, ..SearchOptions::top(1000) })
+        };
+        let retrieval = if queries.is_empty() {
+            None
+        } else {
+            Some([search(Mode::Latent)?, search(Mode::Blend)?])
+        };
         Ok(Trial {
+            retrieval,
             k: model.info.dimensions(),
             seconds,
             classes: (!test.ids.is_empty()).then(|| model.score_classes(&test)).transpose()?,

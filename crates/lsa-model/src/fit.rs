@@ -1,12 +1,14 @@
 //! From a collection to a model: prune, weight, reduce, and lay out what is kept.
 
-use lsa_core::{Csr, Panel, Progress};
-use lsa_counts::{Counts, Frequency, Language, NO_COLUMN, Strings};
+use lsa_core::{Csr, CsrView, Panel, Progress};
+use lsa_counts::{Counts, Frequency, Language, Lexicon, NO_COLUMN, Strings};
+use lsa_neighbors::GraphOptions;
 use lsa_store::Container;
 use lsa_weight::{Scheme, class_factors};
 
+use crate::postings::{StoredWeights, postings};
 use crate::reduce::Context;
-use crate::space::{Space, empty_rows};
+use crate::space::{ENSEMBLE, MAIN, Space, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{
@@ -54,10 +56,9 @@ impl Model {
         progress: &dyn Progress,
     ) -> Result<Self> {
         options.validate()?;
-        let Collection { analyzer, tally, ids, labels, excerpts } = collection;
-        let (mut container, documents) = (Container::default(), ids.len());
-        let classes = Classes::of(labels.iter());
-        Documents::put(&mut container, ids, labels, excerpts);
+        let (mut container, documents) = (Container::default(), collection.ids.len());
+        let (analyzer, tally, classes) =
+            (collection.analyzer.clone(), &collection.tally, Classes::of(collection.labels.iter()));
 
         progress.update("weighting", 0, None)?;
         let statistics = tally.statistics();
@@ -67,7 +68,7 @@ impl Model {
             .or(options.method.is_supervised().then_some(Frequency::Documents(1)));
         let pruning = TermOptions { min_df, ..options.terms }.pruning(documents, &statistics.df);
         let Counts { matrix: counts, column_of, .. } = tally.prune_with(&statistics, &pruning)?;
-        StoredCounts::put(&mut container, "counts", tally.matrix);
+        let lexicon = put_collection(&mut container, collection)?;
         let weighting = options.weighting();
         let mut weigher = weighting.documents.fit(counts.view())?;
         if options.method.is_supervised() && options.weighting.is_none() {
@@ -84,20 +85,26 @@ impl Model {
         };
         let weighted: Csr<f32> = weigher.transform(counts.view())?;
         let terms = counts.cols();
+        let raw = options.thorough.then(|| counts.map(|&count| count as f32));
         drop(counts);
-        let kept = tally.lexicon.terms.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);
+        let kept = lexicon.terms.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);
         let start = earlier
             .map(|earlier| earlier.topics_of(kept.map(|pair| pair.0).collect()))
             .transpose()?;
         let weights = [weigher.term_weights, query_weights];
-        Vocabulary::put(&mut container, tally.lexicon, column_of, &statistics, weights);
+        Vocabulary::put(&mut container, lexicon, column_of, &statistics, weights);
 
-        let context =
+        let mut context =
             Context { seed: options.seed, memory: options.memory, classes, start, progress };
         let (fitted, empty_documents) = match context.reduce(&options.method, weighted.view())? {
             None => (Fitted::None, empty_rows(weighted.view()).len()),
-            Some(reduced) => Space::put(&mut container, reduced),
+            Some(reduced) => Space::put(&mut container, MAIN, reduced),
         };
+        let mut ensemble = Fitted::None;
+        if let Some(raw) = raw {
+            ensemble = Space::put(&mut container, ENSEMBLE, context.ensemble(raw.view())?).0;
+            put_graph(&mut container, weighted.view(), progress)?;
+        }
         let info = Info {
             options: options.clone(),
             analyzer,
@@ -110,6 +117,8 @@ impl Model {
             min_df: pruning.min_df,
             mean_size: (weigher.mean_length, weigher.mean_distinct),
             fitted,
+            ensemble,
+            changed: 0,
         };
         info.put(&mut container);
         Self::from_container(container)
@@ -127,4 +136,27 @@ impl Model {
         }
         Ok(topics)
     }
+}
+
+/// Stores all of a collection but its lexicon, which is returned.
+pub(crate) fn put_collection(container: &mut Container, collection: Collection) -> Result<Lexicon> {
+    let Collection { tally, ids, labels, excerpts, places, .. } = collection;
+    Documents::put(container, ids, labels, excerpts, places);
+    StoredWeights::put(container, "postings", postings(&tally)?);
+    StoredCounts::put(container, "counts", tally.matrix);
+    Ok(tally.lexicon)
+}
+
+/// Stores each document's 15 nearest neighbours.
+pub(crate) fn put_graph(
+    container: &mut Container,
+    weighted: CsrView<f32>,
+    progress: &dyn Progress,
+) -> Result<()> {
+    StoredWeights::put(
+        container,
+        "graph",
+        GraphOptions::new(15).build(weighted, progress)?.neighbors,
+    );
+    Ok(())
 }

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use lsa_core::Silent;
-//! use lsa_model::{Collection, Document, FitOptions, Model, TextOptions};
+//! use lsa_model::{Collection, Document, FitOptions, Model, SearchOptions, TextOptions};
 //!
 //! let texts = ["cats purr", "kittens purr", "stock markets fell", "stock prices rose"];
 //! let documents = texts.iter().enumerate().map(|(id, text)| Document::new(id, *text));
@@ -12,7 +12,7 @@
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("pets.lsa");
 //! model.save(&path)?;
-//! let hits = Model::open(&path)?.search(&["cats"], 2)?.remove(0);
+//! let hits = Model::open(&path)?.search(&["cats"], &SearchOptions::top(2))?.remove(0).hits;
 //! let mut found: Vec<_> = hits.iter().map(|hit| hit.row).collect();
 //! found.sort();
 //! assert_eq!(found, [0, 1]); // "kittens purr" has no word of the query
@@ -28,13 +28,16 @@ mod evaluate;
 mod fit;
 mod metadata;
 mod model;
+mod nearest;
 mod options;
+mod postings;
 mod reduce;
 mod running_text;
 mod search;
 mod space;
 mod sparse;
 mod topics;
+mod update;
 mod vocabulary;
 mod word_fit;
 mod words;
@@ -44,7 +47,7 @@ pub use clusters::{Cluster, Clusters};
 pub use collection::{Collection, Document, in_batches};
 pub use documents::{Classes, Documents};
 pub use error::ModelError;
-pub use evaluate::{ClusterScores, Trial, compare};
+pub use evaluate::{ClusterScores, TestQuery, Trial, compare};
 pub use fit::WeightedCounts;
 pub use metadata::{Fitted, Info, LpiFit, PlsiFit, SvdFit};
 pub use model::{Model, Transformed, Vectors};
@@ -52,13 +55,16 @@ pub use options::{
     Dimensions, FitOptions, LpiSettings, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
 };
 pub use running_text::{Collocation, CollocationOptions, Ranking, RunningText};
+pub use search::{Explanation, Mode, SearchOptions};
 pub use topics::{Pole, Topic, TopicOptions};
+pub use update::Drift;
 pub use word_fit::WordSettings;
 pub use words::WordScore;
 
 pub use lsa_counts::{Analyzer, Frequency, Language, LanguageChoice, TextOptions, Tokenizer};
-pub use lsa_eval::ClassScores;
+pub use lsa_eval::{ClassScores, RetrievalScores};
 pub use lsa_neighbors::{Hit, KMeansOptions};
+pub use lsa_search::Answer;
 pub use lsa_weight::Weighting;
 
 type Result<T, E = ModelError> = std::result::Result<T, E>;

@@ -22,7 +22,7 @@ pub struct Info {
     pub analyzer: Analyzer,
     /// The release of the stemmers that made the terms.
     pub stemmers: String,
-    /// Rows.
+    /// Rows: documents, or their passages.
     pub documents: usize,
     /// Rows that have no vector, and are nobody's neighbour.
     pub empty_documents: usize,
@@ -38,6 +38,10 @@ pub struct Info {
     pub mean_size: (f64, f64),
     /// What the method found.
     pub fitted: Fitted,
+    /// The PLSI ensemble of a thorough fit.
+    pub ensemble: Fitted,
+    /// Rows added or removed since the fit.
+    pub changed: usize,
 }
 
 /// What a method found, beside the vectors.
@@ -166,7 +170,10 @@ impl Info {
 
     pub(crate) fn open(container: &Container) -> Result<Self> {
         let Stored::V1(info) = container.value(SECTION)?;
-        require(info.dimensions() > 0 && info.fitted.is_consistent(), SECTION)?;
+        require(
+            info.dimensions() > 0 && info.fitted.is_consistent() && info.ensemble.is_consistent(),
+            SECTION,
+        )?;
         Ok(info)
     }
 }

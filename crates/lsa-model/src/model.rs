@@ -10,10 +10,11 @@ use lsa_store::Container;
 use lsa_weight::Weigher;
 
 use crate::collection::widen;
-use crate::space::{Space, drop_unused_columns, empty_rows};
+use crate::postings::StoredWeights;
+use crate::space::{ENSEMBLE, MAIN, Space, drop_unused_columns, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
-use crate::{Collection, Document, Documents, Fitted, Info, ModelError, Result};
+use crate::{Collection, Document, Documents, Info, ModelError, Result};
 
 /// A fitted pipeline, with its documents.
 ///
@@ -27,6 +28,11 @@ pub struct Model {
     /// Documents × spellings, before pruning.
     pub(crate) counts: StoredCounts,
     pub(crate) space: Option<Space>,
+    /// Terms × documents, before pruning.
+    pub(crate) postings: StoredWeights,
+    /// What a thorough fit adds.
+    pub(crate) ensemble: Option<Space>,
+    pub(crate) graph: Option<StoredWeights>,
 }
 
 /// A vector for each of some texts.
@@ -66,8 +72,13 @@ impl Model {
                 "counts",
                 (info.documents, vocabulary.spellings.len()),
             )?,
-            space: (info.fitted != Fitted::None)
-                .then(|| Space::open(&container, &info))
+            space: Space::open(&container, MAIN, &info.fitted, &info)?,
+            postings: StoredWeights::open(&container, "postings")?,
+            ensemble: Space::open(&container, ENSEMBLE, &info.ensemble, &info)?,
+            graph: info
+                .options
+                .thorough
+                .then(|| StoredWeights::open(&container, "graph"))
                 .transpose()?,
             vocabulary,
             info,
@@ -122,7 +133,12 @@ impl Model {
         documents: impl Iterator<Item = Result<Document, E>> + Send,
         progress: &dyn Progress,
     ) -> Result<Collection> {
-        Collection::count(documents, Counter::with_analyzer(&self.info.analyzer), false, progress)
+        Collection::count(
+            documents,
+            Counter::with_analyzer(&self.info.analyzer),
+            Default::default(),
+            progress,
+        )
     }
 
     /// [`transform`](Self::transform), for documents from [`read`](Self::read) or a matrix.
@@ -136,6 +152,10 @@ impl Model {
 
     pub(crate) fn require_documents(&self) -> Result<()> {
         if self.info.documents > 0 { Ok(()) } else { Err(ModelError::NoDocuments) }
+    }
+
+    pub(crate) fn spaces(&self) -> impl Iterator<Item = &Space> {
+        self.space.iter().chain(&self.ensemble)
     }
 
     pub(crate) fn space(&self) -> Result<&Space> {
@@ -164,7 +184,7 @@ impl Model {
     }
 
     /// Reads only the weights of the terms that occur.
-    fn weigh(&self, counts: Csr<f64>, role: Role) -> Result<Csr<f32>> {
+    pub(crate) fn weigh(&self, counts: Csr<f64>, role: Role) -> Result<Csr<f32>> {
         let (shape, weighting) = (counts.shape(), self.info.options.weighting());
         let (counts, used) = drop_unused_columns(counts);
         let weights = &self.vocabulary.weights[role as usize];

@@ -19,6 +19,8 @@ pub struct FitOptions {
     pub terms: TermOptions,
     /// By default TF-IDF: for supervised LPI times [`lsa_weight::class_factors`]. PLSI takes raw counts.
     pub weighting: Option<Weighting>,
+    /// Whether to also fit a PLSI ensemble and a neighbour graph, for the best blended search.
+    pub thorough: bool,
     /// Seeds the solver.
     pub seed: u64,
     /// Bytes that the fit may use. One that is estimated to need more is refused.

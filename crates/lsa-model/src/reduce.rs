@@ -38,6 +38,16 @@ impl Context<'_> {
         }
     }
 
+    /// The tempered PLSI ensemble of a thorough fit, on raw counts.
+    pub fn ensemble(&mut self, counts: CsrView<f32>) -> Result<Reduced> {
+        let most = ((counts.rows() - empty_rows(counts).len()).min(counts.cols()) / 4).max(1);
+        let topics = TopicCount::Exactly([32, 64, 128].map(|size| size.min(most)).into());
+        let options =
+            PlsiOptions { background: 0.0, tolerance: 2e-4, ..PlsiSettings::default().options };
+        self.start = None;
+        self.plsi(&PlsiSettings { topics, options }, counts)
+    }
+
     fn svd(&self, options: &SvdOptions, matrix: CsrView<f32>) -> Result<Reduced> {
         let k = match options.rank {
             Rank::Exactly(k) | Rank::AtMost(k) | Rank::Padded(k) => k,

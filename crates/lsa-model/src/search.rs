@@ -1,71 +1,192 @@
-//! Ranking the model's documents by their cosine with a query, or with one of them.
+//! Ranking the model's documents for a query, and saying why.
 
-use lsa_core::Panel;
-use lsa_neighbors::{Hit, NO_SCORE, SparseIndex, top};
+use lsa_core::Csr;
+use lsa_counts::Tally;
+use lsa_neighbors::{Hit, TopN};
+use lsa_search::{Answer, Query, Ranker};
 use rayon::prelude::*;
 
 use crate::model::Role;
-use crate::{Model, Result, Transformed, Vectors};
+use crate::postings::Searchable;
+use crate::{Model, ModelError, Result, Vectors};
 
-/// Queries whose scores are held at once.
-const BATCH: usize = 64;
+const RELATED_WORDS: usize = 5;
+
+/// How documents are scored.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mode {
+    /// Both of the others, with feedback from the best results.
+    #[default]
+    Blend,
+    /// The cosine in the model's space.
+    Latent,
+    /// BM25 over all terms.
+    Lexical,
+}
+
+/// How to search.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SearchOptions {
+    /// How documents are scored.
+    pub mode: Mode,
+    /// Results for each query.
+    pub top: usize,
+    /// If there are any, only documents with one of these labels are found.
+    pub labels: Vec<String>,
+}
+
+impl SearchOptions {
+    /// A blended search of all documents.
+    pub fn top(top: usize) -> Self {
+        Self { mode: Mode::Blend, top, labels: Vec::new() }
+    }
+}
+
+/// Why a document was found, in its own spellings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Explanation {
+    /// Its words that are in the query.
+    pub matched: Vec<String>,
+    /// Its other words that did most to bring it in.
+    pub related: Vec<String>,
+}
 
 impl Model {
-    /// The `n` best documents for each query. A query without a known word gets none.
-    pub fn search(&self, queries: &[impl AsRef<str> + Sync], n: usize) -> Result<Vec<Vec<Hit>>> {
-        self.nearest(self.vectors(&self.tally(queries)?, Role::Query)?, n, None)
+    /// The best documents for each query, on all threads. A query without a known word gets none.
+    /// Of a document that was cut into passages, only the best is given.
+    pub fn search(
+        &self,
+        queries: &[impl AsRef<str> + Sync],
+        options: &SearchOptions,
+    ) -> Result<Vec<Answer>> {
+        self.require_documents()?;
+        let (tally, among) = (self.tally(queries)?, self.labelled(&options.labels)?);
+        let rank = |n: usize| match options.mode {
+            Mode::Latent => {
+                let nearest =
+                    self.nearest(self.vectors(&tally, Role::Query)?, n, among.as_deref())?;
+                Ok(nearest.into_iter().map(|hits| Answer { hits, related: Vec::new() }).collect())
+            }
+            mode => self.by_words(&tally, mode, n, among.as_deref()),
+        };
+        let mut depth = options.top;
+        loop {
+            let (mut answers, mut is_short): (Vec<Answer>, _) = (rank(depth)?, false);
+            for Answer { hits, .. } in &mut answers {
+                let has_more = hits.len() == depth && depth < self.info.documents;
+                self.documents.keep_best_passages(hits)?;
+                is_short |= has_more && hits.len() < options.top;
+                hits.truncate(options.top);
+            }
+            if !is_short {
+                return Ok(answers);
+            }
+            depth = depth.saturating_mul(8);
+        }
     }
 
-    /// The `n` documents nearest to each vector, perhaps among some only.
-    pub(crate) fn nearest(
+    fn labelled(&self, labels: &[String]) -> Result<Option<Vec<bool>>> {
+        if labels.is_empty() {
+            return Ok(None);
+        }
+        let classes = self.documents.classes()?;
+        if let Some(label) = labels.iter().find(|label| !classes.names.contains(label)) {
+            return Err(ModelError::UnknownLabel {
+                label: label.clone(),
+                known: classes.names.into_iter().take(30).collect(),
+            });
+        }
+        Ok(Some(
+            classes
+                .of_row
+                .iter()
+                .map(|class| class.is_some_and(|class| labels.contains(&classes.names[class])))
+                .collect(),
+        ))
+    }
+
+    fn by_words(
         &self,
-        Transformed { vectors, empty }: Transformed,
+        tally: &Tally<f64>,
+        mode: Mode,
         n: usize,
         among: Option<&[bool]>,
-    ) -> Result<Vec<Vec<Hit>>> {
-        self.require_documents()?;
-        let batches =
-            |len: usize| (0..len).step_by(BATCH).map(move |first| first..len.min(first + BATCH));
-        let best = |mut cosines: Panel<f32>| -> Vec<_> {
-            let of_query = |scores: &mut [f32]| {
-                scores
-                    .iter_mut()
-                    .zip(among.unwrap_or_default())
-                    .filter(|pair| !pair.1)
-                    .for_each(|pair| *pair.0 = NO_SCORE);
-                top(scores, n)
-            };
-            cosines.par_rows_mut().map(of_query).collect()
+    ) -> Result<Vec<Answer>> {
+        let (terms, size) = (self.vocabulary.project_to_terms(tally)?, self.info.documents);
+        let (mut points, mut index) = (Vec::new(), Searchable { model: self, graph: None });
+        if mode == Mode::Blend {
+            if let Some(space) = &self.space {
+                points.push(
+                    space.points_of(self.weigh(self.vocabulary.project(tally)?, Role::Query)?)?,
+                );
+            }
+            if let Some(ensemble) = &self.ensemble {
+                points.push(
+                    ensemble
+                        .points_of(self.vocabulary.project(tally)?.map(|&count| count as f32))?,
+                );
+            }
+            index.graph = self.graph.as_ref().map(|graph| graph.all((size, size))).transpose()?;
+        }
+        let answer = |ranker: &mut Ranker<_>, row: usize| {
+            let terms = entries(&terms, row);
+            match mode {
+                Mode::Blend => ranker.blend(
+                    &Query {
+                        terms,
+                        points: points.iter().map(|all| all.row(row).into()).collect(),
+                    },
+                    n,
+                ),
+                _ => Ok(Answer { hits: ranker.lexical(&terms, n)?, related: Vec::new() }),
+            }
         };
-        Ok(match vectors {
-            Vectors::Dense(vectors) => {
-                let space = self.space()?;
-                let (index, vectors) = (space.index()?, space.for_cosines(vectors, &empty));
-                batches(vectors.rows())
-                    .flat_map(|batch| best(index.cosines(vectors.view().get(batch, ..))))
-                    .collect()
-            }
-            Vectors::Sparse(rows) => {
-                let index = SparseIndex::new(self.weighted_documents()?.view());
-                batches(rows.rows())
-                    .flat_map(|batch| best(index.cosines(rows.slice_outer(batch))))
-                    .collect()
-            }
-        })
+        (0..terms.rows()).into_par_iter().map_init(|| Ranker::new(&index, among), answer).collect()
     }
 
-    /// The `n` documents most like the one with this id. An empty document has none.
-    pub fn similar(&self, id: &str, n: usize) -> Result<Vec<Hit>> {
-        self.require_documents()?;
-        let row = self.documents.row(id)?;
-        let mut cosines = match &self.space {
-            Some(space) => space.index()?.cosines(space.points()?.subrows(row, 1)),
-            None => {
-                let rows = self.weighted_documents()?;
-                SparseIndex::new(rows.view()).cosines(rows.slice_outer(row..row + 1))
-            }
+    /// Why each hit of an answer was found.
+    pub fn explain(&self, query: &str, answer: &Answer, mode: Mode) -> Result<Vec<Explanation>> {
+        let tally = self.tally(&[query])?;
+        let asked = self.vocabulary.project_to_terms(&tally)?;
+        let latent = match (self.vectors(&tally, Role::Query)?.vectors, &self.space) {
+            (Vectors::Dense(vector), Some(space)) if mode != Mode::Lexical => Some((vector, space)),
+            _ => None,
         };
-        cosines.row_mut(0)[row] = NO_SCORE;
-        Ok(top(cosines.row(0), n))
+        // Feedback's terms first; then those whose own vectors push the document toward the query's.
+        let pull = |term: u32, count: f64| -> Result<f32> {
+            let column = self.vocabulary.column(term as usize)? as usize;
+            Ok(match (answer.related.iter().position(|&related| related == term), &latent) {
+                (Some(place), _) => f32::MAX / (1 + place) as f32,
+                (None, Some((vector, space))) if column < self.info.terms => {
+                    let dot: f32 =
+                        space.term(column)?.iter().zip(vector.row(0)).map(|(a, b)| a * b).sum();
+                    dot * (count.ln_1p() * self.vocabulary.weights[0].at(column)?) as f32
+                }
+                _ => 0.0,
+            })
+        };
+        let explain = |hit: &Hit| {
+            let (mut words, mut why) = (self.words_of(hit.row)?, Explanation::default());
+            words.dedup_by_key(|word| word.0);
+            let (spelled, mut related) = (
+                |spelling: usize| Ok(self.vocabulary.spellings.get(spelling)?.to_owned()),
+                TopN::above(RELATED_WORDS, 0.0),
+            );
+            for (term, spelling, count) in words {
+                match asked.indices().contains(&term) {
+                    true => why.matched.push(spelled(spelling as usize)?),
+                    false => related.offer(spelling as usize, pull(term, count)?),
+                }
+            }
+            why.related =
+                related.into_hits().iter().map(|hit| spelled(hit.row)).collect::<Result<_>>()?;
+            Ok(why)
+        };
+        answer.hits.iter().map(explain).collect()
     }
+}
+
+fn entries(matrix: &Csr<f64>, row: usize) -> Vec<(u32, f32)> {
+    let row = matrix.slice_outer(row..row + 1);
+    row.indices().iter().zip(row.data()).map(|(&term, &count)| (term, count as f32)).collect()
 }

@@ -18,6 +18,10 @@ use crate::{Fitted, Info, ModelError, Result};
 /// A row of which less than this share lies in the space has only the solver's error there.
 const OUTSIDE: f64 = 1e-4;
 
+/// The names of the model's own space, and of a thorough fit's second one.
+pub(crate) const MAIN: &str = "vectors";
+pub(crate) const ENSEMBLE: &str = "ensemble";
+
 /// What a method leaves to be stored.
 pub(crate) struct Reduced {
     pub fitted: Fitted,
@@ -43,35 +47,83 @@ pub(crate) struct Space {
 
 impl Space {
     /// Also says how many documents are empty.
-    pub fn put(container: &mut Container, reduced: Reduced) -> (Fitted, usize) {
+    pub fn put(container: &mut Container, name: &str, reduced: Reduced) -> (Fitted, usize) {
         let Reduced { fitted, terms, documents, empty, background } = reduced;
         let mut scales = match fitted {
             Fitted::Plsi(_) => vec![1.0; documents.rows()],
             _ => inverse_lengths(documents.view()),
         };
         empty.iter().for_each(|&row| scales[row] = 0.0);
-        container.put_array("vectors.terms", terms);
-        container.put_array("vectors.documents", documents);
-        container.put_array("vectors.scales", scales);
-        container.put_array("vectors.background", background);
+        container.put_array(&format!("{name}.terms"), terms);
+        container.put_array(&format!("{name}.documents"), documents);
+        container.put_array(&format!("{name}.scales"), scales);
+        container.put_array(&format!("{name}.background"), background);
         (fitted, empty.len())
     }
 
-    pub fn open(container: &Container, info: &Info) -> Result<Self> {
-        let dimensions = info.dimensions();
-        let array = |name: &str, rows: usize, cols: usize| {
-            let array = container.array::<f32>(name)?;
+    /// `None` if `fitted` has no dimensions.
+    pub fn open(
+        container: &Container,
+        name: &str,
+        fitted: &Fitted,
+        info: &Info,
+    ) -> Result<Option<Self>> {
+        let Some(dimensions) = fitted.dimensions() else { return Ok(None) };
+        let array = |part: &str, rows: usize, cols: usize| {
+            let array = container.array::<f32>(&format!("{name}.{part}"))?;
             require(Some(array.len()) == rows.checked_mul(cols), name).map(|()| array)
         };
-        Ok(Self {
-            fitted: info.fitted.clone(),
+        Ok(Some(Self {
+            fitted: fitted.clone(),
             dimensions,
-            terms: array("vectors.terms", info.terms, dimensions)?,
-            documents: array("vectors.documents", info.documents, dimensions)?,
-            scales: array("vectors.scales", info.documents, 1)?,
-            background: container.array("vectors.background")?,
+            terms: array("terms", info.terms, dimensions)?,
+            documents: array("documents", info.documents, dimensions)?,
+            scales: array("scales", info.documents, 1)?,
+            background: container.array(&format!("{name}.background"))?,
             roots: OnceLock::new(),
-        })
+        }))
+    }
+
+    pub fn term(&self, column: usize) -> Result<&[f32]> {
+        Ok(self.terms.get(column * self.dimensions..(column + 1) * self.dimensions)?)
+    }
+
+    /// One row of [`points`](Self::points), at unit length. Only that is read.
+    pub fn unit_point(&self, row: usize, out: &mut [f32]) -> Result<()> {
+        let (vector, scale) = (
+            self.documents.get(row * self.dimensions..(row + 1) * self.dimensions)?,
+            self.scales.at(row)?,
+        );
+        let pairs = out.iter_mut().zip(vector);
+        match self.fitted {
+            Fitted::Plsi(_) => pairs.for_each(|(out, value)| *out = value.sqrt() * scale),
+            _ => pairs.for_each(|(out, value)| *out = value * scale),
+        }
+        Ok(())
+    }
+
+    /// Folds rows in, [`for_cosines`](Self::for_cosines).
+    pub fn points_of(&self, rows: Csr<f32>) -> Result<Panel<f32>> {
+        self.fold_in(rows).map(|(vectors, empty)| self.for_cosines(vectors, &empty))
+    }
+
+    /// The same space with `rows` as its documents, and only these of its terms.
+    pub fn refold(&self, rows: Csr<f32>, columns: &[usize]) -> Result<Reduced> {
+        let ((documents, empty), (terms, background)) =
+            (self.fold_in(rows)?, self.some_terms(columns)?);
+        Ok(Reduced { fitted: self.fitted.clone(), terms, documents, empty, background })
+    }
+
+    fn some_terms(&self, columns: &[usize]) -> Result<(Panel<f32>, Vec<f64>)> {
+        let mut terms = Panel::zeros(columns.len(), self.dimensions);
+        terms.par_rows_mut().zip(columns).try_for_each(|(out, &column)| {
+            self.term(column).map(|vector| out.copy_from_slice(vector))
+        })?;
+        let frequencies = columns.iter().filter(|_| matches!(self.fitted, Fitted::Plsi(_)));
+        Ok((
+            terms,
+            frequencies.map(|&column| self.background.at(column)).collect::<Result<_, _>>()?,
+        ))
     }
 
     fn matrix<'a>(&self, values: &'a [f32]) -> MatRef<'a, f32> {
@@ -117,12 +169,7 @@ impl Space {
     /// The vectors of weighted rows, and which are empty. Only the terms that they use are read.
     pub fn fold_in(&self, rows: Csr<f32>) -> Result<(Panel<f32>, Vec<usize>)> {
         let (rows, used) = drop_unused_columns(rows);
-        let mut terms = Panel::zeros(used.len(), self.dimensions);
-        terms.par_rows_mut().zip(&used).try_for_each(|(out, term)| {
-            self.terms
-                .get(term * out.len()..(term + 1) * out.len())
-                .map(|vector| out.copy_from_slice(vector))
-        })?;
+        let (terms, background) = self.some_terms(&used)?;
         match &self.fitted {
             Fitted::None => Err(ModelError::NoSpace),
             Fitted::Svd(fit) => {
@@ -143,8 +190,6 @@ impl Space {
                 Ok((vectors, empty_rows(rows.view())))
             }
             Fitted::Plsi(fit) => {
-                let background =
-                    used.iter().map(|&term| self.background.at(term)).collect::<Result<_, _>>()?;
                 let plsi = Plsi::from_parts(terms, background, fit.mixing.clone());
                 Ok((plsi.transform(rows.view())?, empty_rows(rows.view())))
             }

@@ -1,7 +1,7 @@
 //! The model's terms, and the way from words to its columns.
 
 use lsa_core::{Csr, CsrView};
-use lsa_counts::{Lexicon, NO_COLUMN, Tally, TermStatistics, merge_columns};
+use lsa_counts::{Lexicon, NO_COLUMN, Strings, Tally, TermStatistics, merge_columns};
 use lsa_store::{Array, Container, StringArray};
 use rayon::prelude::*;
 
@@ -13,7 +13,7 @@ pub(crate) struct Vocabulary {
     terms: StringArray,
     pub spellings: StringArray,
     /// By spelling.
-    term_of: Array<u32>,
+    pub term_of: Array<u32>,
     /// By term.
     column_of: Array<u32>,
     /// The most common spelling, by column.
@@ -80,7 +80,7 @@ impl Vocabulary {
             .collect()
     }
 
-    fn column(&self, term: usize) -> Result<u32> {
+    pub fn column(&self, term: usize) -> Result<u32> {
         let column = self.column_of.at(term)?;
         require(column == NO_COLUMN || (column as usize) < self.shown.len(), "terms.column")?;
         Ok(column)
@@ -93,13 +93,25 @@ impl Vocabulary {
     }
 
     /// Counts of new text, in the model's columns. Unknown and pruned words are dropped.
-    pub fn project(&self, Tally { matrix, lexicon }: &Tally<f64>) -> Result<Csr<f64>> {
-        let column = |term| Ok(self.find(&lexicon.terms[term])?.map_or(NO_COLUMN, |at| at as u32));
-        let terms = (0..lexicon.terms.len()).into_par_iter().with_min_len(1024);
-        let by_term = terms.map(column).collect::<Result<Vec<_>>>()?;
-        let by_spelling: Vec<_> =
-            lexicon.term_of.iter().map(|&term| by_term[term as usize]).collect();
-        Ok(merge_columns(matrix.view(), &by_spelling, self.shown.len()))
+    pub fn project(&self, tally: &Tally<f64>) -> Result<Csr<f64>> {
+        renumber(tally, self.shown.len(), |term| self.find(term))
+    }
+
+    /// Counts of new text, by all of the model's terms.
+    pub fn project_to_terms(&self, tally: &Tally<f64>) -> Result<Csr<f64>> {
+        renumber(tally, self.terms.len(), |term| Ok(self.terms.find_sorted(term)?))
+    }
+
+    pub fn lexicon(&self) -> Result<Lexicon> {
+        let (terms, spellings) = (
+            self.terms.iter().collect::<Result<Strings, _>>()?,
+            self.spellings.iter().collect::<Result<_, _>>()?,
+        );
+        require(
+            self.term_of.all()?.iter().all(|&term| (term as usize) < terms.len()),
+            "spellings.term",
+        )?;
+        Ok(Lexicon { terms, spellings, term_of: self.term_of.all()?.to_vec() })
     }
 
     /// The model's own counts by spelling, in its columns.
@@ -107,4 +119,19 @@ impl Vocabulary {
         let columns = self.term_of.all()?.iter().map(|&term| self.column(term as usize));
         Ok(merge_columns(counts, &columns.collect::<Result<Vec<_>>>()?, self.shown.len()))
     }
+}
+
+fn renumber(
+    Tally { matrix, lexicon }: &Tally<f64>,
+    cols: usize,
+    find: impl Fn(&str) -> Result<Option<usize>> + Sync,
+) -> Result<Csr<f64>> {
+    let column = |term| Ok(find(&lexicon.terms[term])?.map_or(NO_COLUMN, |at| at as u32));
+    let by_term = (0..lexicon.terms.len())
+        .into_par_iter()
+        .with_min_len(1024)
+        .map(column)
+        .collect::<Result<Vec<_>>>()?;
+    let by_spelling: Vec<_> = lexicon.term_of.iter().map(|&term| by_term[term as usize]).collect();
+    Ok(merge_columns(matrix.view(), &by_spelling, cols))
 }

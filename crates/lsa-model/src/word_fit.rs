@@ -8,7 +8,8 @@ use lsa_weight::{Association, PmiOptions, Scheme, Statistics};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::space::{Reduced, Space};
+use crate::postings::StoredWeights;
+use crate::space::{MAIN, Reduced, Space};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{
@@ -144,7 +145,8 @@ impl Model {
         let (reduced, words, statistics) = settings.reduce(pairs, seed, memory, progress)?;
 
         let mut container = Container::default();
-        Documents::put(&mut container, Strings::default(), Strings::default(), None);
+        Documents::put(&mut container, Strings::default(), Strings::default(), None, Vec::new());
+        StoredWeights::put(&mut container, "postings", Csr::zero((0, 0)));
         StoredCounts::put(&mut container, "counts", Csr::zero((0, lexicon.spellings.len())));
         let mut column_of = vec![NO_COLUMN; statistics.df.len()];
         words.iter().zip(0..).for_each(|(&term, column)| column_of[term] = column);
@@ -174,7 +176,9 @@ impl Model {
             tokens: statistics.totals.iter().sum(),
             min_df: settings.window.focus.min_df,
             mean_size: (1.0, 1.0),
-            fitted: Space::put(&mut container, reduced).0,
+            fitted: Space::put(&mut container, MAIN, reduced).0,
+            ensemble: Fitted::None,
+            changed: 0,
         };
         info.put(&mut container);
         Self::from_container(container)

@@ -2,7 +2,9 @@
 
 use lsa_core::{Csr, Silent, SparseOperator};
 use lsa_counts::{LanguageChoice, Pruning, TextOptions, Tokenizer};
-use lsa_model::{Collection, Dimensions, Document, FitOptions, Method, Model, SvdSettings};
+use lsa_model::{
+    Collection, Dimensions, Document, FitOptions, Method, Model, SearchOptions, SvdSettings,
+};
 use lsa_svd::{Rank, SvdOptions};
 use lsa_testkit::data;
 use lsa_testkit::generate::tfidf;
@@ -86,7 +88,8 @@ fn a_query_about_the_shuttle_finds_the_space_group() {
     let model =
         Model::fit(collection.unwrap(), &FitOptions { method, ..Default::default() }, &Silent)
             .unwrap();
-    let hits = model.search(&["shuttle launch delayed"], 10).unwrap().remove(0);
+    let hits =
+        model.search(&["shuttle launch delayed"], &SearchOptions::top(10)).unwrap().remove(0).hits;
     assert_eq!(
         hits.iter()
             .filter(|hit| model.documents().id(hit.row).unwrap().contains("sci.space"))

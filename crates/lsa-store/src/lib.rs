@@ -26,6 +26,7 @@ mod atomic;
 mod container;
 mod error;
 mod file;
+mod lock;
 mod section;
 mod spill;
 
@@ -34,4 +35,5 @@ pub use atomic::AtomicFile;
 pub use container::Container;
 pub use error::StoreError;
 pub use file::{FORMAT_VERSION, is_container};
+pub use lock::WriteLock;
 pub use spill::{Spill, Spilled};

@@ -9,6 +9,7 @@ mod case;
 mod lpi;
 mod lsa;
 mod plsi;
+mod search;
 mod table;
 mod words;
 
@@ -31,6 +32,7 @@ enum Stage {
     /// The coherence of PLSI's topics
     Topics,
     Lpi,
+    Search,
     /// Needs --data
     Words,
     /// Needs --data
@@ -95,6 +97,9 @@ impl Bench {
                     }
                     Stage::Lpi => ks(&[20]).into_iter().try_for_each(|k| lpi::fit(case, k))?,
                     Stage::Words | Stage::Collocations => {}
+                    Stage::Search => {
+                        ks(&[300]).into_iter().try_for_each(|k| search::search(case, k))?
+                    }
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,
                     Stage::Svd => {

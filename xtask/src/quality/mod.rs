@@ -1,6 +1,7 @@
 //! `cargo xtask quality`: every method's quality on the public data, held to a floor.
 
 mod labels;
+mod search;
 mod words;
 
 use std::path::{Path, PathBuf};
@@ -23,6 +24,7 @@ impl Quality {
     pub fn run(self) -> Result<()> {
         let mut sheet = Sheet { data: self.data, passed: 0, failed: 0 };
         labels::check(&mut sheet)?;
+        search::check(&mut sheet)?;
         words::check(&mut sheet)?;
         println!("{} passed, {} failed", sheet.passed, sheet.failed);
         ensure!(sheet.failed == 0, "a figure is below its floor");

@@ -86,7 +86,7 @@ fn by_document<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
         .collect::<Result<Vec<_>, ModelError>>()?;
     let row = |(row, cluster): (usize, &Option<usize>)| {
         Ok(vec![
-            model.documents().id(row)?.into(),
+            model.documents().name(row)?.into_owned().into(),
             cluster.map(|at| at + 1).into(),
             cluster.map(|at| names[at].clone()).into(),
         ])

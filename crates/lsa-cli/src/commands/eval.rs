@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lsa_io::Cell;
 use lsa_model::{
-    ClassScores, ClusterScores, FitOptions, KMeansOptions, ModelError, Trial, WordScore,
+    ClassScores, ClusterScores, FitOptions, KMeansOptions, ModelError, SearchOptions, TestQuery,
+    Trial, WordScore,
 };
 
 use super::cluster::ClusterArgs;
@@ -14,8 +15,9 @@ use crate::failure::refuse;
 use crate::input::{self, ModelSource};
 use crate::method::MethodName;
 use crate::output::FormatArg;
+use crate::queries::{ModeName, TestQueries};
 
-/// Score a model: its labels for a test set, its clusters against its own labels, or its word vectors
+/// Score a model: its labels for a test set, its clusters, its search, or its word vectors
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  lsa eval labels.lsa test.jsonl\n  lsa eval news.lsa --clusters 20"
@@ -27,6 +29,14 @@ pub struct Eval {
     /// Files of analogies, `a b c d` a line
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["inputs", "clusters", "restarts"])]
     analogies: Vec<PathBuf>,
+    /// The search to score [default: blend]
+    #[arg(long, requires = "queries", conflicts_with_all = ["inputs", "clusters", "restarts", "pairs", "analogies"])]
+    mode: Option<ModeName>,
+    /// Results of each query to score [default: 1000]
+    #[arg(long, value_name = "N", requires = "queries", value_parser = positive())]
+    top: Option<usize>,
+    #[command(flatten)]
+    tests: TestQueries,
     #[command(flatten)]
     clustering: ClusterArgs,
     #[command(flatten)]
@@ -40,6 +50,10 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        let queries = self.tests.read()?;
+        if !queries.is_empty() {
+            return self.retrieval(&queries, common, console);
+        }
         if !self.pairs.is_empty() || !self.analogies.is_empty() {
             return self.words(common, console);
         }
@@ -48,6 +62,28 @@ impl Eval {
         } else {
             self.classes(common, console)?
         };
+        self.format.print_fields(fields, console)
+    }
+
+    fn retrieval(&self, queries: &[TestQuery], common: &Common, console: &Console) -> Result<()> {
+        let has_other =
+            !(self.inputs.is_empty() && self.pairs.is_empty() && self.analogies.is_empty())
+                || self.clustering.clusters.is_some();
+        refuse(&[("another kind of test", has_other)], "beside --queries")?;
+        let model = self.model.load(MethodName::Lsa, common, console)?;
+        let options = SearchOptions {
+            mode: self.mode.map(Into::into).unwrap_or_default(),
+            ..SearchOptions::top(self.top.unwrap_or(1000))
+        };
+        let scores = self.model.ask(model.score_retrieval(queries, &options))?;
+        let fields = vec![
+            ("queries", queries.len().into()),
+            ("map", scores.map.into()),
+            ("ndcg_at_10", scores.ndcg_at_10.into()),
+            ("precision_at_10", scores.precision_at_10.into()),
+            ("recall", scores.recall.into()),
+            ("interpolated_precision", scores.interpolated.into_iter().collect()),
+        ];
         self.format.print_fields(fields, console)
     }
 
@@ -133,6 +169,8 @@ pub struct Compare {
     #[command(flatten)]
     format: FormatArg,
     #[command(flatten)]
+    tests: TestQueries,
+    #[command(flatten)]
     text: TextArgs,
     #[command(flatten)]
     matrix: MatrixArgs,
@@ -150,9 +188,10 @@ impl Compare {
             memory: common.memory,
             ..Default::default()
         };
+        let queries = self.tests.read()?;
         let collection = input::collection(&self.inputs, &self.read, &self.text, console)?;
         let mut rows = Vec::new();
-        for (name, trial) in lsa_model::compare(&collection, &base, self.k, console) {
+        for (name, trial) in lsa_model::compare(&collection, &base, self.k, &queries, console) {
             match trial {
                 Ok(trial) => rows.push(row(name, &trial)),
                 // The first reduces nothing, so it fails only if the input is at fault.
@@ -163,21 +202,33 @@ impl Compare {
             }
         }
         console.note("With labels, accuracy and macro_f1 are on a held-out fifth; nmi and ari judge clusters of the rest.");
-        self.format.print(
-            &["method", "k", "seconds", "accuracy", "macro_f1", "nmi", "ari", "npmi", "stability"],
-            &rows,
-            console,
-        )
+        let columns = [
+            "method",
+            "k",
+            "seconds",
+            "accuracy",
+            "macro_f1",
+            "nmi",
+            "ari",
+            "npmi",
+            "stability",
+            "latent_map",
+            "map",
+            "ndcg_at_10",
+        ];
+        self.format.print(&columns[..rows[0].len()], &rows, console)
     }
 }
 
 fn row(name: &'static str, trial: &Trial) -> Vec<Cell<'static>> {
-    let Trial { k, seconds, classes, clusters, npmi, stability } = *trial;
+    let Trial { k, seconds, classes, clusters, npmi, stability, ref retrieval } = *trial;
     let (accuracy, macro_f1) = classes.map(|scores| (scores.accuracy, scores.macro_f1)).unzip();
     let (nmi, ari) = clusters.map(|scores| (scores.nmi, scores.ari)).unzip();
     let scores = [Some(seconds), accuracy, macro_f1, nmi, ari, Some(npmi), Some(stability)];
-    [name.into(), k.into()]
-        .into_iter()
-        .chain(scores.map(|score| score.map(|score| score as f32).into()))
-        .collect()
+    let searches = retrieval
+        .iter()
+        .flat_map(|[latent, blend]| [latent.map, blend.map, blend.ndcg_at_10].map(Some));
+    let scores =
+        scores.into_iter().chain(searches).map(|score| score.map(|score| score as f32).into());
+    [name.into(), k.into()].into_iter().chain(scores).collect()
 }

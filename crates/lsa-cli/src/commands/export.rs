@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -40,7 +41,7 @@ impl Export {
         let format = (!is_word2vec).then(|| output::format_of(&self.output)).transpose()?;
         let model = self.model.load(MethodName::Lsa, common, console)?;
         let (names, vectors) = self.model.ask(self.vectors(&model))?;
-        let rows: Vec<_> = names.into_iter().map(|(name, row)| (name, vectors.row(row))).collect();
+        let rows: Vec<_> = names.iter().map(|(name, row)| (&**name, vectors.row(*row))).collect();
 
         let mut file = output::create(&self.output, std::slice::from_ref(&self.model.path))?;
         let written = match format {
@@ -75,8 +76,8 @@ impl Export {
             What::Terms => (model.columns_by_frequency()?, model.term_vectors()?),
         };
         let name = |row| match self.what {
-            What::Documents => model.documents().id(row),
-            What::Terms => model.term(row),
+            What::Documents => model.documents().name(row),
+            What::Terms => model.term(row).map(Cow::from),
         };
         Ok((
             rows.into_iter().map(|row| Ok((name(row)?, row))).collect::<Result<_, ModelError>>()?,
@@ -85,4 +86,4 @@ impl Export {
     }
 }
 
-type NamedRows<'a> = Vec<(&'a str, usize)>;
+type NamedRows<'a> = Vec<(Cow<'a, str>, usize)>;

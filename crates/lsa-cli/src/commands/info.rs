@@ -39,7 +39,7 @@ impl Info {
                 .collect();
             return self.format.print(&["stop_word"], &rows, console);
         }
-        let mut fields = fields(&model);
+        let mut fields = fields(&model, self.model.ask(model.documents().count())?);
         for (_, cell) in fields.iter_mut().filter(|_| self.format.resolved() == Format::Table) {
             if let Cell::List(items) = cell
                 && items.len() > 2 * ENDS + 1
@@ -51,18 +51,21 @@ impl Info {
     }
 }
 
-fn fields(model: &Model) -> Vec<(&'static str, Cell<'static>)> {
+fn fields(model: &Model, documents: usize) -> Vec<(&'static str, Cell<'static>)> {
     let info = model.info();
     let (options, analyzer) = (&info.options, &info.analyzer);
     let mut fields = vec![
         ("method", options.method.name().into()),
-        ("documents", info.documents.into()),
+        ("documents", documents.into()),
         ("terms", info.terms.into()),
         ("k", info.dimensions().into()),
         ("converged", info.fitted.converged().into()),
         ("empty_documents", info.empty_documents.into()),
         ("terms_before_pruning", info.all_terms.into()),
         ("tokens", (info.tokens.round() as u64).into()),
+        ("passages", analyzer.passages.map(|_| info.documents).into()),
+        ("changed_since_fit", info.changed.into()),
+        ("thorough", options.thorough.into()),
         ("excerpts", model.documents().has_excerpts().into()),
         ("tokenizer", format!("{:?}", analyzer.tokenizer).to_lowercase().into()),
         ("language", analyzer.language.map_or("none", |language| language.name()).into()),

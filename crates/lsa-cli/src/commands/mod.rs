@@ -9,8 +9,10 @@ mod export;
 mod fit;
 mod info;
 mod search;
+mod similar;
 mod topics;
 mod transform;
+mod update;
 mod words;
 
 use anyhow::Result;
@@ -23,10 +25,12 @@ use crate::console::Console;
 pub enum Command {
     Fit(fit::Fit),
     Words(words::Words),
+    Add(update::Add),
+    Remove(update::Remove),
     Info(info::Info),
     Topics(topics::Topics),
     Search(search::Search),
-    Similar(search::Similar),
+    Similar(similar::Similar),
     Transform(transform::Transform),
     Cluster(cluster::Cluster),
     Classify(classify::Classify),
@@ -50,6 +54,8 @@ impl Command {
             Self::Classify(command) => command.run(common, console),
             Self::Eval(command) => command.run(common, console),
             Self::Compare(command) => command.run(common, console),
+            Self::Add(command) => command.run(console),
+            Self::Remove(command) => command.run(console),
             Self::Collocations(command) => command.run(console),
             Self::Counts(command) => command.run(common, console),
             Self::Words(command) => command.run(common, console),

@@ -1,126 +1,137 @@
+use std::io::Write;
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use lsa_io::Cell;
-use lsa_model::{Hit, Model, ModelError};
+use lsa_io::{Cell, plain_text};
+use lsa_model::{Answer, Document, Hit, Model, ModelError, SearchOptions};
 
 use crate::args::{Common, positive};
 use crate::console::Console;
+use crate::failure::refuse;
 use crate::input::ModelSource;
 use crate::method::MethodName;
-use crate::output::{Format, FormatArg};
+use crate::output::{self, Format, FormatArg};
+use crate::queries::{self, ModeName};
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Mode {
-    /// The cosine in the model's space
-    Latent,
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum SearchFormat {
+    Table,
+    Tsv,
+    Csv,
+    Jsonl,
+    /// A run for trec_eval
+    Trec,
 }
 
-/// Rank a model's documents for a query
+/// Rank a model's documents for a query, or for each in a file
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa search news.lsa \"shuttle launch delayed\"")]
 pub struct Search {
+    /// A file of queries: JSON Lines with id and text, or one a line
+    #[arg(long, value_name = "FILE", conflicts_with = "query")]
+    queries: Option<PathBuf>,
+    /// How documents are scored
+    #[arg(long, default_value = "blend")]
+    mode: ModeName,
+    /// Results for each query
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive())]
+    top: usize,
+    /// Find only documents with this label; repeat it for several
+    #[arg(long)]
+    label: Vec<String>,
+    /// Say which words matched, and which related words brought each result in
+    #[arg(long)]
+    explain: bool,
+    /// [default: table on a terminal, tsv in a pipe]
+    #[arg(long)]
+    format: Option<SearchFormat>,
     #[command(flatten)]
     model: ModelSource,
     /// The words to look for
-    #[arg(required = true, help_heading = "Arguments")]
+    #[arg(required_unless_present = "queries", help_heading = "Arguments")]
     query: Vec<String>,
-    /// How documents are scored
-    #[arg(long, default_value = "latent", help_heading = "Options")]
-    mode: Mode,
-    #[command(flatten)]
-    ranking: Ranking,
 }
 
 impl Search {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let (model, query) =
-            (self.model.load(MethodName::Lsa, common, console)?, self.query.join(" "));
-        let hits = self.model.ask(model.search(&[&query], self.ranking.top))?.remove(0);
-        if hits.is_empty() {
-            console.warn("no results: the model uses none of the query's words");
-        }
-        let query =
-            Some(query.as_str()).filter(|_| self.ranking.format.resolved() != Format::Table);
-        self.ranking.print(query, self.model.ask(rows(&model, &hits))?, console)
-    }
-}
-
-/// List the documents most like one of the model's own, or the words most like a word
-#[derive(Args)]
-#[command(
-    after_help = "Examples:\n  lsa similar news.lsa --doc 17\n  lsa similar wiki.lsa --word king woman --minus man"
-)]
-pub struct Similar {
-    /// The document's id
-    #[arg(long, value_name = "ID", allow_hyphen_values = true, required_unless_present = "word", conflicts_with_all = ["word", "minus"])]
-    doc: Option<String>,
-    /// Words whose vectors are added
-    #[arg(long, value_name = "WORD", num_args = 1..)]
-    word: Vec<String>,
-    /// Words whose vectors are taken away, for analogies
-    #[arg(long, value_name = "WORD", num_args = 1..)]
-    minus: Vec<String>,
-    #[command(flatten)]
-    model: ModelSource,
-    #[command(flatten)]
-    ranking: Ranking,
-}
-
-impl Similar {
-    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        let is_trec = self.format == Some(SearchFormat::Trec);
+        refuse(&[("--explain", self.explain && is_trec)], "to --format trec")?;
+        let text = self.query.join(" ");
+        let queries =
+            self.queries.as_ref().map_or(
+                Ok(vec![Document::new(if is_trec { "1" } else { &text }, &text)]),
+                |path| queries::read(path),
+            )?;
         let model = self.model.load(MethodName::Lsa, common, console)?;
-        let Some(id) = &self.doc else {
-            let [plus, minus] = [&self.word, &self.minus]
-                .map(|words| words.iter().map(String::as_str).collect::<Vec<_>>());
-            let hits = self.model.ask(model.similar_words(&plus, &minus, self.ranking.top))?;
-            let row = |(hit, rank): (&Hit, usize)| {
-                Ok(vec![rank.into(), model.term(hit.row)?.into(), hit.score.into()])
-            };
-            let rows: Vec<_> = self.model.ask(hits.iter().zip(1..).map(row).collect())?;
-            return self.ranking.format.print(&["rank", "word", "score"], &rows, console);
+        let options =
+            SearchOptions { mode: self.mode.into(), top: self.top, labels: self.label.clone() };
+        let answers = self.model.ask(model.search(&queries, &options))?;
+        match answers.iter().filter(|answer| answer.hits.is_empty()).count() {
+            0 => {}
+            _ if self.queries.is_none() => {
+                console.warn("no results: this search knows none of the query's words")
+            }
+            empty => console.warn(&format!(
+                "no results for {empty} of the queries: this search knows none of their words"
+            )),
+        }
+        if is_trec {
+            return self.print_trec(&model, &queries, &answers);
+        }
+
+        let format = FormatArg {
+            format: self.format.map(|format| {
+                [Format::Table, Format::Tsv, Format::Csv, Format::Jsonl][format as usize]
+            }),
         };
-        let hits = self.model.ask(model.similar(id, self.ranking.top))?;
-        if hits.is_empty() {
-            console.warn("no results: the document has no words that the model uses for another");
+        let shows_query = self.queries.is_some() || format.resolved() != Format::Table;
+        let (mut columns, mut all) = (columns(&model), Vec::new());
+        columns.splice(..0, shows_query.then_some("query"));
+        columns.extend(["matched", "related"].into_iter().filter(|_| self.explain));
+        for (query, answer) in queries.iter().zip(&answers) {
+            let mut rows = self.model.ask(rows(&model, &answer.hits))?;
+            let reasons = self
+                .explain
+                .then(|| self.model.ask(model.explain(&query.text, answer, options.mode)))
+                .transpose()?;
+            for (row, why) in rows.iter_mut().zip(reasons.unwrap_or_default()) {
+                row.extend([why.matched, why.related].map(Cell::from_iter));
+            }
+            rows.iter_mut()
+                .filter(|_| shows_query)
+                .for_each(|row| row.insert(0, query.id.as_str().into()));
+            all.extend(rows);
         }
-        self.ranking.print(None, self.model.ask(rows(&model, &hits))?, console)
+        format.print(&columns, &all, console)
+    }
+
+    fn print_trec(&self, model: &Model, queries: &[Document], answers: &[Answer]) -> Result<()> {
+        let (mut out, field) =
+            (output::stdout(), |text| plain_text(text).replace(char::is_whitespace, "_"));
+        for (query, answer) in queries.iter().zip(answers) {
+            for (hit, rank) in answer.hits.iter().zip(1..) {
+                let id = self.model.ask(model.documents().id(hit.row))?;
+                writeln!(out, "{} Q0 {} {rank} {} lsa", field(&query.id), field(id), hit.score)?;
+            }
+        }
+        Ok(out.flush()?)
     }
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Options")]
-struct Ranking {
-    /// Results to show
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive())]
-    top: usize,
-    #[command(flatten)]
-    format: FormatArg,
+/// Of [`rows`]. A passage is given by its first character and the one after its last.
+pub fn columns(model: &Model) -> Vec<&'static str> {
+    let place = ["start", "end"].into_iter().filter(|_| model.info().analyzer.passages.is_some());
+    ["rank", "id", "score"].into_iter().chain(place).chain(["excerpt"]).collect()
 }
 
-impl Ranking {
-    fn print<'a>(
-        &self,
-        query: Option<&'a str>,
-        mut rows: Vec<Vec<Cell<'a>>>,
-        console: &Console,
-    ) -> Result<()> {
-        let columns = ["query", "rank", "id", "score", "excerpt"];
-        if let Some(query) = query {
-            rows.iter_mut().for_each(|row| row.insert(0, query.into()));
-        }
-        self.format.print(&columns[usize::from(query.is_none())..], &rows, console)
-    }
-}
-
-fn rows<'a>(model: &'a Model, hits: &[Hit]) -> Result<Vec<Vec<Cell<'a>>>, ModelError> {
+pub fn rows<'a>(model: &'a Model, hits: &[Hit]) -> Result<Vec<Vec<Cell<'a>>>, ModelError> {
     let documents = model.documents();
     let row = |(hit, rank): (&Hit, usize)| {
-        Ok(vec![
-            rank.into(),
-            documents.id(hit.row)?.into(),
-            hit.score.into(),
-            documents.excerpt(hit.row)?.into(),
-        ])
+        let mut row = vec![rank.into(), documents.id(hit.row)?.into(), hit.score.into()];
+        row.extend(documents.passage(hit.row)?.into_iter().flatten().map(Cell::from));
+        row.push(documents.excerpt(hit.row)?.into());
+        Ok(row)
     };
     hits.iter().zip(1..).map(row).collect()
 }

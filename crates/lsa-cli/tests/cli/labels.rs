@@ -75,7 +75,7 @@ fn few_labels_and_two_classes_are_enough() {
         let right = predictions
             .iter()
             .enumerate()
-            .filter(|(at, row)| row["label"] == (at % themes).to_string())
+            .filter(|(at, row)| row["label"] == ["0", "1", "2", "3"][at % themes])
             .count();
         assert!(right > 560, "{right} of 600 with {themes} themes");
         assert!(

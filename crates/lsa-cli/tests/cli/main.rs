@@ -4,6 +4,8 @@ mod errors;
 mod every_method;
 mod labels;
 mod plsi;
+mod saved_models;
+mod search;
 mod snapshots;
 mod words;
 

@@ -75,7 +75,7 @@ fn collocations_can_be_recomputed_and_put_phrases_first() {
     assert!(
         avoided
             .iter()
-            .any(|row| row["words"].to_string() == r#"["the","of"]"# && row["count"] == 0)
+            .any(|row| row["words"] == serde_json::json!(["the", "of"]) && row["count"] == 0)
     );
 }
 

@@ -10,8 +10,8 @@ mod options;
 mod reader;
 mod source;
 mod stream;
+mod test_sets;
 mod text;
-mod word_tests;
 
 pub use error::{Place, Problem, ReadError};
 pub use lines::read_lines;
@@ -19,7 +19,7 @@ pub use matrix_market::read_matrix_market;
 pub use options::{Encoding, InputFormat, ReadOptions, Unit};
 pub use reader::{Reader, Record, Summary};
 pub use source::is_matrix;
-pub use word_tests::{read_analogies, read_word_pairs};
+pub use test_sets::{read_analogies, read_qrels, read_word_pairs};
 
 /// A record as one file gives it, before it is sure to have an id.
 struct Entry {

@@ -39,6 +39,7 @@ pub struct Reader {
     current: Option<(Source, Entries, Unit)>,
     ids: HashMap<String, Place>,
     summary: Summary,
+    first_number: u64,
     is_done: bool,
 }
 
@@ -69,8 +70,14 @@ impl Reader {
             current: None,
             ids: HashMap::new(),
             summary,
+            first_number: 0,
             is_done: false,
         })
+    }
+
+    /// Makes the ids that are only numbers of lines go on after `highest`, and not from 1.
+    pub fn numbered_after(self, highest: u64) -> Self {
+        Self { first_number: highest, ..self }
     }
 
     /// What has been read so far.
@@ -98,7 +105,7 @@ impl Reader {
             };
             let id = id.unwrap_or_else(|| match unit {
                 Unit::File => source.name.clone(),
-                _ if self.is_single => number.to_string(),
+                _ if self.is_single => number.saturating_add(self.first_number).to_string(),
                 _ => format!("{}:{number}", source.name),
             });
             let place = source.place.at(line);

@@ -108,7 +108,8 @@ impl<'a, T: Real> Lanczos<'a, T> {
                 self.restarts += 1;
             }
             // A pair converges for about every 2.75 new vectors, and checking is not free.
-            steps = (11 * missing).div_ceil(4 * BLOCK);
+            // Where it took a restart, convergence is far slower than that.
+            steps = (11 * missing).div_ceil(4 * BLOCK).max(if self.restarts > 0 { 6 } else { 1 });
         }
     }
 

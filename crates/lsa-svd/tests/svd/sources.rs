@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use lsa_core::{BlockOperator, CsrView, DenseOperator, Error, RowBlocks};
+use lsa_core::{BlockOperator, DenseOperator, Error, RowBlocks, VisitBlock};
 use lsa_testkit::assert_close;
 use lsa_testkit::generate::{Zipf, entries, sparse, tfidf};
 
@@ -39,7 +39,7 @@ impl RowBlocks for Failing {
         self.0.shape()
     }
 
-    fn sweep(&self, visit: &mut dyn FnMut(CsrView<f32>) -> Result<(), Error>) -> Result<(), Error> {
+    fn sweep(&self, visit: &mut VisitBlock<f32>) -> Result<(), Error> {
         self.0.sweep(&mut |block| match self.1.fetch_sub(1, Relaxed) {
             0 => Err(Error::Source("the disk is gone".into())),
             _ => visit(block),

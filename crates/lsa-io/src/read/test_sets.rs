@@ -1,4 +1,4 @@
-//! Tests of word vectors: rated pairs, and analogies.
+//! What results are scored against: rated word pairs, analogies and relevance judgements.
 
 use std::path::Path;
 
@@ -31,6 +31,19 @@ pub fn read_analogies(path: &Path) -> Result<Vec<[String; 4]>, ReadError> {
         false => {
             line.split_whitespace().map(String::from).collect::<Vec<_>>().try_into().ok().map(Some)
         }
+    })
+}
+
+/// TREC's lines `query 0 document grade`, or the same without the 0. A header is skipped.
+pub fn read_qrels(path: &Path) -> Result<Vec<(String, String, i32)>, ReadError> {
+    let mut is_first = true;
+    records(path, "a query, 0, a document and a whole grade", |line| {
+        let fields: Vec<_> = line.split_whitespace().collect();
+        let ([query, _, document, grade] | [query, document, grade]) = fields[..] else {
+            return None;
+        };
+        let judgement = grade.parse().ok().map(|grade| (query.into(), document.into(), grade));
+        (std::mem::take(&mut is_first) || judgement.is_some()).then_some(judgement)
     })
 }
 

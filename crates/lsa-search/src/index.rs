@@ -1,0 +1,87 @@
+use std::convert::Infallible;
+
+use lsa_core::{Csr, Panel, transpose};
+use lsa_neighbors::inverse_lengths;
+
+/// A query, in the terms and spaces of an [`Index`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Query {
+    /// Terms, and how often each is in the query.
+    pub terms: Vec<(u32, f32)>,
+    /// Its point in each latent space, which may be zero.
+    pub points: Vec<Vec<f32>>,
+}
+
+/// What ranking needs to know of a collection.
+pub trait Index {
+    /// Why a part could not be read.
+    type Error;
+
+    /// The number of documents.
+    fn documents(&self) -> usize;
+
+    /// The documents that hold a term, in order, and its weight in each, which is positive.
+    fn postings(&self, term: u32) -> Result<(&[u32], &[f32]), Self::Error>;
+
+    /// How many documents hold a term.
+    fn df(&self, term: u32) -> Result<usize, Self::Error> {
+        Ok(self.postings(term)?.0.len())
+    }
+
+    /// The terms of a document, and its weight for each.
+    fn terms_of(&self, document: usize) -> Result<Vec<(u32, f32)>, Self::Error>;
+
+    /// Overwrites `out` with a document's unit vector in a space, or with zeros if it has none.
+    fn point(&self, space: usize, document: usize, out: &mut [f32]) -> Result<(), Self::Error>;
+
+    /// Each document's nearest neighbours and their weights, if those are known.
+    fn graph(&self) -> Option<&Csr<f32>> {
+        None
+    }
+}
+
+/// An [`Index`] in memory, with one latent space.
+#[derive(Clone, Debug)]
+pub struct MemoryIndex {
+    weights: Csr<f32>,
+    postings: Csr<f32>,
+    vectors: Panel<f32>,
+    scales: Vec<f32>,
+}
+
+impl MemoryIndex {
+    /// From documents × terms of positive weights, and a vector for each document.
+    pub fn new(weights: Csr<f32>, vectors: Panel<f32>) -> Self {
+        Self {
+            postings: transpose(weights.view()),
+            scales: inverse_lengths(vectors.view()),
+            weights,
+            vectors,
+        }
+    }
+}
+
+impl Index for MemoryIndex {
+    type Error = Infallible;
+
+    fn documents(&self) -> usize {
+        self.weights.rows()
+    }
+
+    fn postings(&self, term: u32) -> Result<(&[u32], &[f32]), Infallible> {
+        let range = self.postings.indptr().outer_inds_sz(term as usize);
+        Ok((&self.postings.indices()[range.clone()], &self.postings.data()[range]))
+    }
+
+    fn terms_of(&self, document: usize) -> Result<Vec<(u32, f32)>, Infallible> {
+        let row = self.weights.slice_outer(document..document + 1);
+        Ok(row.indices().iter().copied().zip(row.data().iter().copied()).collect())
+    }
+
+    fn point(&self, _: usize, document: usize, out: &mut [f32]) -> Result<(), Infallible> {
+        out.iter_mut()
+            .zip(self.vectors.row(document))
+            .for_each(|(out, value)| *out = value * self.scales[document]);
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+//! Ranking documents for a query: by their words, or by a blend of words and meaning.
+//!
+//! The collection is behind the [`Index`] trait, so that a query reads only what it needs.
+//!
+//! ```
+//! use lsa_core::{Csr, Panel};
+//! use lsa_search::{MemoryIndex, Query, Ranker};
+//!
+//! // Three documents with a term each, such as BM25 weights. The first two lie close together.
+//! let vectors = Panel::from_fn(3, 2, |row, at| [[1.0, 0.1], [1.0, 0.2], [0.0, 1.0]][row][at]);
+//! let index = MemoryIndex::new(Csr::eye(3), vectors);
+//! let query = Query { terms: vec![(0, 1.0)], points: vec![vec![1.0, 0.0]] };
+//!
+//! let Ok(answer) = Ranker::new(&index, None).blend(&query, 2);
+//! assert_eq!([answer.hits[0].row, answer.hits[1].row], [0, 1]);
+//! ```
+
+mod blend;
+mod index;
+mod lexical;
+
+pub use blend::Answer;
+pub use index::{Index, MemoryIndex, Query};
+pub use lexical::Ranker;

@@ -1,0 +1,38 @@
+//! Ranking against full scans.
+
+use lsa_core::Panel;
+use lsa_search::{MemoryIndex, Query, Ranker};
+use lsa_testkit::assert_close;
+use lsa_testkit::generate::{Zipf, tfidf};
+use lsa_testkit::reference::dense;
+
+#[test]
+fn short_cuts_change_no_result() {
+    let weights = tfidf(&Zipf::new(3000, 800, 1).counts::<f32>());
+    let (exact, vectors) = (
+        dense(&weights),
+        Panel::from_fn(3000, 12, |row, at| f32::from(row % 12 == at) + (row * at % 7) as f32 / 9.0),
+    );
+    let (index, even): (_, Vec<_>) =
+        (MemoryIndex::new(weights, vectors.clone()), (0..3000).map(|row| row % 2 == 0).collect());
+    for (term, among) in
+        (0..800).step_by(37).flat_map(|term| [(term, None), (term, Some(&even[..]))])
+    {
+        let query = Query {
+            terms: vec![(term, 2.0), (799 - term, 1.0)],
+            points: vec![vectors.row(term as usize).into()],
+        };
+        let mut ranker = Ranker::new(&index, among);
+        let (Ok(all), Ok(few), Ok(lexical)) =
+            (ranker.blend(&query, 3000), ranker.blend(&query, 5), ranker.lexical(&query.terms, 5));
+        assert_eq!(few.hits, all.hits[..5]);
+        assert!(all.hits.iter().all(|hit| among.is_none() || hit.row % 2 == 0));
+
+        let rows = (0..3000).step_by(if among.is_some() { 2 } else { 1 });
+        let mut sums: Vec<f64> = rows
+            .map(|row| 2.0 * exact[(row, term as usize)] + exact[(row, 799 - term as usize)])
+            .collect();
+        sums.sort_by(|a, b| b.total_cmp(a));
+        assert_close(&lexical.iter().map(|hit| hit.score).collect::<Vec<_>>(), &sums[..5], 1e-6);
+    }
+}

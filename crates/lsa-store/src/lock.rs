@@ -1,0 +1,32 @@
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+/// The right to replace a file. Others that ask for it wait until this is dropped; readers do not.
+pub struct WriteLock {
+    _held: File,
+}
+
+impl WriteLock {
+    /// Waits for the existing file at `path`.
+    #[cfg(unix)]
+    pub fn acquire(path: &Path) -> io::Result<Self> {
+        use std::os::unix::fs::MetadataExt;
+        loop {
+            let file = File::open(path)?;
+            file.lock()?;
+            // The last holder may have put another file in its place meanwhile.
+            let (held, current) = (file.metadata()?, path.metadata()?);
+            if (held.dev(), held.ino()) == (current.dev(), current.ino()) {
+                return Ok(Self { _held: file });
+            }
+        }
+    }
+
+    /// Waits for the existing file at `path`. A lock on the file itself would keep readers out here.
+    #[cfg(not(unix))]
+    pub fn acquire(path: &Path) -> io::Result<Self> {
+        let file = File::create(path.canonicalize()?.with_added_extension("lock"))?;
+        file.lock().map(|()| Self { _held: file })
+    }
+}
