@@ -80,7 +80,7 @@ pub struct ReadArgs {
     /// one file, or each of several files]
     #[arg(long, value_name = "UNIT")]
     per: Option<Unit>,
-    /// text or jsonl [default: by the extension]
+    /// text, jsonl, json, csv or tsv [default: by the extension]
     #[arg(long, value_name = "FORMAT")]
     input_format: Option<InputFormat>,
     /// Encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]

@@ -13,6 +13,7 @@ mod matrix_input;
 mod method;
 mod output;
 mod queries;
+mod summary;
 mod window;
 
 use std::ffi::OsString;

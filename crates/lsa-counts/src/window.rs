@@ -14,6 +14,8 @@ use crate::{Corpus, CountError, NO_COLUMN, Pairs, Pruning, TermStatistics};
 const MAX_SIZE: usize = 1000;
 /// Divisible by 1 to 16, so harmonic weights are exact that far.
 const HARMONIC_UNIT: u64 = 720_720;
+/// Subsampling leaves a word about this many occurrences, or a small text would have none left.
+const ALWAYS_KEPT: f64 = 200.0;
 /// The most entries that a block of rows may come to.
 const BLOCK_ENTRIES: usize = 1 << 23;
 
@@ -48,7 +50,8 @@ pub struct WindowOptions {
     pub decay: Decay,
     /// Where the contexts are.
     pub side: Side,
-    /// If above 0, a word with frequency `f` stays in the text with probability `√(subsample/f)`.
+    /// If above 0, a word with frequency `f` stays in the text with probability `√(subsample/f)`,
+    /// but is not thinned to fewer than about 200 occurrences.
     pub subsample: f64,
     /// Rarer words are taken out of the text, as stop words are, and the gap closes.
     pub min_count: u64,
@@ -110,7 +113,9 @@ impl WindowOptions {
 
         let tokens: f64 = (0..df.len()).filter(is_common).map(|term| totals[term]).sum();
         let chance = |term: usize| match is_common(&term) {
-            true if self.subsample > 0.0 => (self.subsample * tokens / totals[term]).sqrt() as f32,
+            true if self.subsample > 0.0 => (self.subsample * tokens / totals[term])
+                .sqrt()
+                .max(ALWAYS_KEPT / totals[term]) as f32,
             common => f32::from(common),
         };
         let by_spelling: Vec<_> =

@@ -186,3 +186,62 @@ fn a_folder_gives_a_document_a_file_and_counts_what_it_skips() {
         (1, 1, cfg!(unix))
     );
 }
+
+#[test]
+fn tables_and_arrays_as_people_save_them() {
+    for (name, text) in [
+        ("a.csv", "label,text\nx,\"a, \"\"b\"\"\nc\"\n,5\" nail\n"),
+        (
+            "a.csv",
+            "sep=;\r\nMy survey, 2026;;\r\n;;\r\n Label;TEXT;\r\nx;\"a, \"\"b\"\"\r\nc\";\r\n;;\r\n;5\" nail",
+        ),
+        ("a.tsv", "\u{feff}\"text\"\tlabel\n\"a, \"\"b\"\"\nc\"\tx\n\n5\" nail\n"),
+        (
+            "a.json",
+            "\n[\n  {\"label\": \"x\",\n \"text\": \"a, \\\"b\\\"\\nc\"},\n  {\"text\": \"5\\\" nail\"}\n]",
+        ),
+    ] {
+        assert_eq!(brief(read(name, text)), ["1|x|a, \"b\"\nc", "2||5\" nail"], "{text}");
+    }
+}
+
+#[test]
+fn a_broken_table_swallows_no_rows() {
+    assert_error(read("a.csv", "id,text\n1,fine\n2,\"open\n3,lost\n"), &["line 3", "not closed"]);
+    assert_error(read("a.csv", "id,text\n1,\"open\n2,\"quoted\"\n"), &["line 2", "not closed"]);
+    assert_error(read("a.csv", "id,text\n1,one, two\n"), &["line 2", "3 fields", "quotes"]);
+    assert_error(
+        read("a.csv", "Title\nid;body\n1;words\n"),
+        &["line 2", "`id`, `body`", "--text-field"],
+    );
+    assert_error(read("a.csv", "text,text\na,b\n"), &["two columns"]);
+    assert_error(read("a.json", "[{\"text\": \"a\"},\n{\"body\": 1}]"), &["line 2", "`body`"]);
+    assert_error(read("a.json", "[{\"text\": \"a\"},\n{\"text\": "), &["line 2", "invalid JSON"]);
+}
+
+#[test]
+#[ignore = "needs LSA_DATA"]
+fn every_cell_of_csv_spectrum() {
+    for name in [
+        "comma_in_quotes",
+        "empty",
+        "empty_crlf",
+        "escaped_quotes",
+        "json",
+        "newlines",
+        "quotes_and_newlines",
+        "simple_crlf",
+        "utf8",
+    ] {
+        let [csv, json] = ["csv", "json"]
+            .map(|kind| lsa_testkit::data::path(&format!("formats/csv-spectrum/{name}.{kind}")));
+        for column in fs::read_to_string(&csv).unwrap().lines().next().unwrap().split(',') {
+            let options = ReadOptions { text_fields: vec![column.into()], ..Default::default() };
+            assert_eq!(
+                brief(read_path(&csv, &options)),
+                brief(read_path(&json, &options)),
+                "{name}"
+            );
+        }
+    }
+}

@@ -47,7 +47,8 @@ struct Direction {
 impl<I: Index> Ranker<'_, I> {
     /// The `n` best documents. There are none unless one holds a word of the query.
     pub fn blend(&mut self, query: &Query, n: usize) -> Result<Answer, I::Error> {
-        let seeds = self.lexical(&query.terms, SEEDS)?;
+        self.start(&query.terms)?;
+        let seeds = self.best(SEEDS);
         let Some(&first) = seeds.first() else { return Ok(Answer::default()) };
         let weight = ONE_SPACE.min(ALL_SPACES / query.points.len() as f32);
         let direction = |(space, point): (usize, &Vec<f32>)| Direction {
@@ -112,7 +113,7 @@ impl<I: Index> Ranker<'_, I> {
         let terms: Vec<(u32, f32)> =
             heaviest.into_hits().iter().map(|hit| (hit.row as u32, hit.score)).collect();
         let own = std::mem::replace(&mut self.scores, vec![0.0; self.index.documents()]);
-        self.add(&terms, 1.0)?;
+        self.add(&terms)?;
         let scale = self.best(1).first().map_or(0.0, |hit| best_score / hit.score);
         self.scores.iter_mut().zip(own).for_each(|(lent, own)| *lent = own + scale * *lent);
         Ok(terms.into_iter().map(|term| term.0).collect())

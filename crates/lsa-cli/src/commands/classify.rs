@@ -8,6 +8,7 @@ use crate::console::Console;
 use crate::input::{self, ModelSource};
 use crate::method::MethodName;
 use crate::output::FormatArg;
+use crate::summary;
 
 /// Label new documents from a model's labelled ones; documents get supervised LPI
 #[derive(Args)]
@@ -30,7 +31,7 @@ impl Classify {
         let model = self.model.load_beside_input(MethodName::Lpi, common, console)?;
         let new = input::read_for(&model, &self.inputs, &self.model.read, console)?;
         let predictions = self.model.ask(model.classify(&new))?;
-        input::warn_of_empty(
+        summary::warn_of_empty(
             predictions.iter().filter(|prediction| prediction.is_none()).count(),
             console,
         );

@@ -11,7 +11,8 @@ use lsa_weight::Scheme;
 
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs};
 use crate::console::{Console, counted};
-use crate::failure::refuse;
+use crate::failure::{Usage, refuse};
+use crate::summary;
 use crate::window::WindowArgs;
 use crate::{input, output};
 
@@ -37,6 +38,13 @@ pub struct Counts {
 
 impl Counts {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["npz", "npy", "gz", "csv", "tsv"].iter().any(|other| extension == *other) {
+            return Err(Usage(
+                "the matrix is written in Matrix Market form; name the file .mtx".into(),
+            )
+            .into());
+        }
         if let Some(size) = self.window.window {
             return self.pairs(size, common, console);
         }
@@ -52,9 +60,12 @@ impl Counts {
         console.note(&format!(
             "Kept {} (--min-df {}).",
             counted(terms.len(), "term"),
-            input::describe_frequency(min_df)
+            summary::describe_frequency(min_df)
         ));
-        input::warn_of_empty(matrix.outer_iterator().filter(|row| row.nnz() == 0).count(), console);
+        summary::warn_of_empty(
+            matrix.outer_iterator().filter(|row| row.nnz() == 0).count(),
+            console,
+        );
         self.write(&[matrix][..], [collection.ids(), &terms], console)
     }
 

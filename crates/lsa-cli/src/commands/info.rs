@@ -5,9 +5,10 @@ use lsa_model::{Fitted, Model};
 
 use crate::args::Common;
 use crate::console::Console;
-use crate::input::{ModelSource, describe_frequency};
+use crate::input::ModelSource;
 use crate::method::MethodName;
 use crate::output::{Format, FormatArg};
+use crate::summary::describe_frequency;
 
 /// Numbers of a long list that a table shows at each end.
 const ENDS: usize = 6;

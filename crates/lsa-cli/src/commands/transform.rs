@@ -12,6 +12,7 @@ use crate::console::Console;
 use crate::input::{self, ModelSource};
 use crate::method::MethodName;
 use crate::output::{self, Format, FormatArg, Printer};
+use crate::summary;
 
 /// Give the vectors of new documents
 #[derive(Args)]
@@ -78,7 +79,7 @@ impl Transform {
             input::note_reading(&reader, console);
         }
         let out = printer.finish()?;
-        input::warn_of_empty(empty, console);
+        summary::warn_of_empty(empty, console);
         Ok(out)
     }
 }

@@ -8,6 +8,7 @@ use lsa_store::WriteLock;
 
 use crate::args::ReadArgs;
 use crate::console::{Console, counted};
+use crate::summary;
 use crate::{input, output};
 
 /// Beyond this share of changed documents, a refit is advised.
@@ -55,7 +56,7 @@ impl Add {
                 ));
             }
             if self.refit {
-                input::describe_fit(changed.info(), console);
+                summary::describe_fit(changed.info(), console);
             } else {
                 let (unknown, usual) = (100.0 * drift.unknown, 100.0 * drift.usual_unknown);
                 console.note(&format!("Drift: the dimensions do not know {unknown:.1}% of the new words, against {usual:.1}% before."));

@@ -7,6 +7,7 @@ use lsa_model::{Method, Model, WordSettings};
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive, share};
 use crate::console::{Console, counted};
 use crate::failure::Usage;
+use crate::summary;
 use crate::window::WindowArgs;
 use crate::{input, output};
 
@@ -67,7 +68,7 @@ impl Words {
             info.dimensions(),
             settings.window.min_count
         ));
-        input::warn_unless_converged(info, console);
+        summary::warn_unless_converged(info, console);
         output::save(&model, &self.output, console)?;
         console.note(&format!("Saved {path}. Try: lsa similar {path} --word WORD"));
         Ok(())

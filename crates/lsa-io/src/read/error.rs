@@ -64,14 +64,26 @@ pub enum Problem {
     Binary,
     #[error("the record is longer than the limit of {} MiB; split it", .0 >> 20)]
     TooLong(usize),
-    #[error("{0} files cannot be read; save it as JSON Lines, or use --input-format text")]
+    #[error("{0} files cannot be read; save it as CSV or JSON Lines, or use --input-format text")]
     Unsupported(String),
-    #[error("{0}; each line must hold one JSON object, so mend or remove this one")]
+    #[error(
+        "{0}; mend this line, so that the file is a JSON object a line or one array of objects"
+    )]
     Json(String),
     #[error("{0}")]
     Matrix(String),
     #[error("each line must hold {0}; mend or remove this one")]
     Line(&'static str),
+    #[error(
+        "a quote that opens in this row is not closed where a field ends; close it, and double any quote inside the field"
+    )]
+    Quote,
+    #[error(
+        "the row has {found} fields and the header {expected}; put quotes around a field that holds the delimiter"
+    )]
+    Ragged { found: usize, expected: usize },
+    #[error("two columns are called `{0}`; rename one")]
+    RepeatedField(String),
     #[error("there is no field `{name}`, only {}; choose one with {flag}", list(found))]
     NoField { name: String, found: Vec<String>, flag: &'static str },
     #[error("the fields {} differ only in case; give the exact name with {flag}", list(found))]

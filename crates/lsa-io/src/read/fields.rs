@@ -101,6 +101,15 @@ impl Selector {
         }
     }
 
+    /// Whether a row has a field that could be the text.
+    pub fn finds_text(&self, row: &impl Row) -> bool {
+        self.text.iter().any(|field| !matches!(field.index(row), Ok(None)))
+    }
+
+    pub fn no_text<'a>(&self, found: impl Iterator<Item = &'a str>) -> Problem {
+        self.text[0].missing(found)
+    }
+
     /// `None` if a filter leaves the row out.
     pub fn select(
         &mut self,
@@ -127,7 +136,7 @@ impl Selector {
         match text {
             _ if !passes => Ok(None),
             Some(text) => Ok(Some(Entry { line, number, id, label, text })),
-            None => Err(self.text[0].missing(row.names())),
+            None => Err(self.no_text(row.names())),
         }
     }
 

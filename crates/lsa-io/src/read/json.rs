@@ -1,4 +1,4 @@
-//! JSON Lines.
+//! JSON Lines, and JSON arrays.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +6,34 @@ use serde_json::value::RawValue;
 
 use super::fields::{Row, Selector};
 use super::lines::Lines;
+use super::text::join;
 use super::{Entries, Entry, Problem, ReadError};
 
 /// Values stay unparsed until they are needed, so a number keeps all its digits.
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
-pub(super) fn entries(mut lines: Lines, mut selector: Selector) -> Entries {
-    Box::new(std::iter::from_fn(move || next(&mut lines, &mut selector).transpose()))
+pub(super) fn entries(mut lines: Lines, mut selector: Selector) -> Result<Entries, ReadError> {
+    if lines.peek()?.trim_ascii_start().starts_with(b"[") {
+        return Ok(Box::new(array(lines, selector)?.into_iter().map(Ok)));
+    }
+    Ok(Box::new(std::iter::from_fn(move || next(&mut lines, &mut selector).transpose())))
+}
+
+/// An array is one record as far as the limit on length goes, and is read whole.
+fn array(mut lines: Lines, mut selector: Selector) -> Result<Vec<Entry>, ReadError> {
+    let (first_line, text) = join(&mut lines, '\n', false)?.unwrap_or_default();
+    let items: Vec<&RawValue> = serde_json::from_str(&text).map_err(|error| {
+        lines.place.at(first_line + error.line() as u64 - 1).error(describe(&error, true))
+    })?;
+    let (mut entries, mut line, mut passed) = (Vec::new(), first_line, 0);
+    for (item, number) in items.into_iter().map(RawValue::get).zip(1..) {
+        let start = item.as_ptr().addr() - text.as_ptr().addr();
+        line += text[std::mem::replace(&mut passed, start)..start].matches('\n').count() as u64;
+        let object = serde_json::from_str::<Object>(item).map_err(|error| describe(&error, false));
+        let entry = object.and_then(|object| selector.select(&object, line, number));
+        entries.extend(entry.map_err(|problem| lines.place.at(line).error(problem))?);
+    }
+    selector.never_seen().map_or(Ok(entries), |problem| Err(lines.place.error(problem)))
 }
 
 fn next(lines: &mut Lines, selector: &mut Selector) -> Result<Option<Entry>, ReadError> {

@@ -1,5 +1,6 @@
 //! Bytes, then lines, then records: each step in a file of its own.
 
+mod delimited;
 mod error;
 mod fields;
 mod folder;

@@ -27,15 +27,26 @@ pub struct ReadOptions {
 pub enum InputFormat {
     /// Plain text.
     Text,
-    /// A JSON object on each line.
+    /// A JSON object on each line, or one array of objects.
     Json,
+    /// A table with a header, whose delimiter is a comma, tab, semicolon or bar.
+    Delimited,
 }
 
 impl FromStr for InputFormat {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        parse_name(name, &[("text", Self::Text), ("jsonl", Self::Json)])
+        parse_name(
+            name,
+            &[
+                ("text", Self::Text),
+                ("jsonl", Self::Json),
+                ("json", Self::Json),
+                ("csv", Self::Delimited),
+                ("tsv", Self::Delimited),
+            ],
+        )
     }
 }
 

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::fields::Selector;
 use super::lines::Lines;
-use super::{Entries, InputFormat, Place, Problem, ReadError, ReadOptions, Unit, json, text};
+use super::{
+    Entries, InputFormat, Place, Problem, ReadError, ReadOptions, Unit, delimited, json, text,
+};
 
 pub(super) struct Source {
     pub place: Place,
@@ -25,13 +27,10 @@ impl Source {
         let named = match (options.format, &*extension(&self.place.path)) {
             (Some(format), _) => Some(format),
             (_, "jsonl" | "ndjson" | "json") => Some(InputFormat::Json),
+            (_, "csv" | "tsv") => Some(InputFormat::Delimited),
             (_, "txt" | "text" | "md") => Some(InputFormat::Text),
             _ if self.in_folder => Some(InputFormat::Text),
-            (
-                _,
-                other @ ("csv" | "tsv" | "xlsx" | "parquet" | "mtx" | "npz" | "zst" | "zip" | "pdf"
-                | "docx"),
-            ) => {
+            (_, other @ ("xlsx" | "parquet" | "mtx" | "npz" | "zst" | "zip" | "pdf" | "docx")) => {
                 return Err(self.place.error(Problem::Unsupported(format!(".{other}"))));
             }
             _ => None,
@@ -43,7 +42,10 @@ impl Source {
         if named == Some(InputFormat::Json)
             || (named.is_none() && json::starts_with_object(lines.peek()?))
         {
-            return Ok((json::entries(lines, Selector::new(options)), Unit::Record));
+            return Ok((json::entries(lines, Selector::new(options))?, Unit::Record));
+        }
+        if named == Some(InputFormat::Delimited) {
+            return Ok((delimited::entries(lines, Selector::new(options))?, Unit::Record));
         }
         Ok((text::entries(lines, text_unit), text_unit))
     }

@@ -62,7 +62,7 @@ fn whole(mut lines: Lines) -> Entries {
 }
 
 /// Lines from the next that is not blank, and that line's number.
-fn join(
+pub(super) fn join(
     lines: &mut Lines,
     separator: char,
     until_blank: bool,
