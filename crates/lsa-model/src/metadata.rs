@@ -2,7 +2,7 @@
 //!
 //! bincode stores fields by position, so every type reachable from [`Stored`] is part of the
 //! file format. To change one, keep a copy of it for `V1`, add a `V2`, and convert on opening.
-//! The saved models in `tests/fixtures` fail if that is forgotten.
+//! The saved models in `lsa-cli/tests/fixtures` fail if that is forgotten.
 
 use lsa_counts::{Analyzer, Frequency, Language};
 use lsa_lpi::LpiReport;

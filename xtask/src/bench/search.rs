@@ -40,8 +40,18 @@ pub fn search(case: &Case, k: usize) -> Result<()> {
         ),
     ] {
         let mut table = Table::new(&format!("{title}, {name}, k = {k}"), "");
+        // Ids and scores, as the peers give.
         let search = |mode| {
-            best(&mut tools.lsa(args!["search", model, "--queries", queries, "--mode", mode])?)
+            best(&mut tools.lsa(args![
+                "search",
+                model,
+                "--queries",
+                queries,
+                "--mode",
+                mode,
+                "--format",
+                "trec"
+            ])?)
         };
         table.row(&format!("lsa search --mode {mode}"), &search(mode)?, "");
         if tools.with_peers {

@@ -110,9 +110,10 @@ impl Search {
         let (mut out, field) =
             (output::stdout(), |text| plain_text(text).replace(char::is_whitespace, "_"));
         for (query, answer) in queries.iter().zip(answers) {
+            let query = field(&query.id);
             for (hit, rank) in answer.hits.iter().zip(1..) {
                 let id = self.model.ask(model.documents().id(hit.row))?;
-                writeln!(out, "{} Q0 {} {rank} {} lsa", field(&query.id), field(id), hit.score)?;
+                writeln!(out, "{query} Q0 {} {rank} {} lsa", field(id), hit.score)?;
             }
         }
         Ok(out.flush()?)

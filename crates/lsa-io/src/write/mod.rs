@@ -13,7 +13,9 @@ use std::io::{self, Write};
 
 /// `text` on one line, with nothing in it that a terminal would obey.
 pub fn plain_text(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_command) {
+    // Every command starts with one of these bytes, and this test is vectorised.
+    let is_suspect = |byte: u8| (byte < 0x20) | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xe2);
+    if !text.bytes().fold(false, |any, byte| any | is_suspect(byte)) || !text.contains(is_command) {
         return text.into();
     }
     let plain = |letter: char| match is_command(letter) {
