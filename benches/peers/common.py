@@ -8,9 +8,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 T = TypeVar("T")
+Factor = NDArray[np.float32]
 
 
 def read_texts(path: str) -> list[str]:
@@ -36,7 +38,7 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     return time.perf_counter() - start, result
 
 
-def perplexity(counts: csr_matrix, mixes: Any, topics: Any) -> float:
+def perplexity(counts: csr_matrix, mixes: Factor, topics: Factor) -> float:
     """Of `counts` under documents × topics and topics × terms factors of any scale."""
     mixes = mixes * topics.sum(axis=1)
     mixes /= np.maximum(mixes.sum(axis=1, keepdims=True), 1e-30)

@@ -15,7 +15,7 @@ def lpi(path: str, k: str, neighbors: str) -> dict[str, Any]:
     """sparse_dot_topn's exact graph, ARPACK, and scikit-learn's ridge."""
     rows, threads = read_matrix(path), int(os.environ["OMP_NUM_THREADS"])
 
-    def fit() -> Any:
+    def fit() -> Ridge:
         graph = sp_matmul_topn(rows, rows.T.tocsr(), top_n=int(neighbors) + 1, n_threads=threads)
         graph = graph - diags(graph.diagonal())
         graph = graph.maximum(graph.T)

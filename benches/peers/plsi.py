@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from common import main, perplexity, read_matrix, timed
+from common import Factor, main, perplexity, read_matrix, timed
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 
 
@@ -14,11 +14,12 @@ def enstop(path: str, k: str) -> dict[str, Any]:
 
     counts = read_matrix(path)
 
-    def fit(rows: int, iterations: int) -> Any:
+    def fit(rows: int, iterations: int) -> tuple[Factor, ...]:
         weights = np.ones(rows, np.float32)
-        return plsa_fit(
+        factors = plsa_fit(
             counts[:rows], int(k), weights, n_iter=iterations, tolerance=0.0, random_state=0
         )
+        return tuple(factors)
 
     fit(100, 2)
     seconds, (mixes, topics) = timed(lambda: fit(counts.shape[0], 50))
@@ -34,7 +35,7 @@ def kl_nmf(path: str, k: str) -> dict[str, Any]:
     return {"seconds": seconds, "perplexity": perplexity(counts, mixes, model.components_)}
 
 
-def leading_words(model: Any, path: str) -> dict[str, Any]:
+def leading_words(model: NMF | LatentDirichletAllocation, path: str) -> dict[str, Any]:
     """Fits `model`, and gives the ten leading columns of each topic."""
     counts = read_matrix(path)
     seconds, _ = timed(lambda: model.fit(counts))

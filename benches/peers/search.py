@@ -47,7 +47,7 @@ def query_lsi(folder: str, queries_path: str) -> dict[str, Any]:
 def query_bm25(path: str, queries_path: str) -> dict[str, Any]:
     """With the numba backend, once that has compiled. Indexing is not timed."""
 
-    def tokens(texts: list[str]) -> Any:
+    def tokens(texts: list[str]) -> object:
         return bm25s.tokenize(
             texts, stopwords="en", stemmer=Stemmer.Stemmer("english"), show_progress=False
         )
