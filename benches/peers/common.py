@@ -5,14 +5,14 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 T = TypeVar("T")
-Factor = NDArray[np.float32]
+Factor: TypeAlias = NDArray[np.float32]
 
 
 def read_texts(path: str) -> list[str]:
