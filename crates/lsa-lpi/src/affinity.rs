@@ -12,7 +12,7 @@ use crate::error::require;
 /// Which documents should stay close. One without an edge has no say, and is folded in.
 #[derive(Clone, Debug)]
 pub struct Affinity {
-    edges: Csr<f32>,
+    pub(crate) edges: Csr<f32>,
     /// The documents of each class. Within one `W` is `1/size`, diagonal included.
     classes: Vec<Vec<usize>>,
     pub(crate) degrees: Vec<f64>,

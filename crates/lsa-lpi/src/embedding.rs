@@ -9,10 +9,14 @@ use lsa_core::faer::{MatMut, MatRef};
 use lsa_core::{Panel, Progress, Real};
 use lsa_svd::{EigenOptions, Eigenpairs};
 
-use crate::weighted::Normalized;
+use crate::cliques::{self, Spread};
+use crate::weighted::{BELOW, Normalized};
 use crate::{Affinity, LpiError, LpiOptions};
 
 const ROUNDS: usize = 5;
+/// A larger graph has more cliques than the rounds could find, so it is swept for them first.
+const LARGE: usize = 50_000;
+const SWEEPS: u64 = 2;
 
 /// Up to `count` of the leading eigenpairs of `S`.
 pub(crate) fn eigenpairs<T: Real>(
@@ -21,7 +25,7 @@ pub(crate) fn eigenpairs<T: Real>(
     options: &LpiOptions,
     progress: &dyn Progress,
 ) -> Result<Eigenpairs<T>, LpiError> {
-    let mut normalized = Normalized::new(graph);
+    let mut normalized = Normalized::new(graph, BELOW);
     let mut apply = |x: MatRef<T>, out: MatMut<T>| {
         normalized.mul(x, out);
         Ok(())
@@ -45,7 +49,8 @@ pub(crate) fn without_cliques<'a, T: Real>(
     let (k, linked) = (options.dimensions, graph.linked());
     // The smallest of `k` real groups, whose sizes fall off as usual, has about `1/k²` of the documents.
     let fair_share = linked as f64 / k as f64;
-    let smallest = (fair_share / k.max(4) as f64).max(graph.mean_neighbors()).min(fair_share / 2.0);
+    let mut smallest =
+        (fair_share / k.max(4) as f64).max(graph.mean_neighbors()).min(fair_share / 2.0);
     let is_guarded = options.avoid_cliques && graph.classes().is_none();
     let mut graph = Cow::Borrowed(graph);
     // Says whether there were such documents, and few enough to do without.
@@ -57,6 +62,15 @@ pub(crate) fn without_cliques<'a, T: Real>(
             .map(|rest| *graph = Cow::Owned(rest))
             .is_some()
     };
+    if is_guarded && linked > LARGE {
+        for sweep in 0..SWEEPS {
+            progress.update("linking", 0, None)?;
+            let members = cliques::members(&graph, smallest, options.seed.wrapping_add(sweep));
+            set_aside(&mut graph, members);
+        }
+        // What is left near the limit is loose, and not worth solving again for.
+        smallest = (smallest / 4.0).max(graph.mean_neighbors()).min(smallest);
+    }
     for round in 1.. {
         let small_pieces =
             graph.pieces().into_iter().filter(|piece| (piece.len() as f64) < smallest);
@@ -67,13 +81,10 @@ pub(crate) fn without_cliques<'a, T: Real>(
         let (mut cliques, mut spread) = (Vec::new(), Vec::new());
         for (at, vector) in pairs.vectors.view().col_iter().enumerate() {
             let squares: Vec<f64> = vector.iter().map(|entry| entry.widen().powi(2)).collect();
-            // The participation ratio: the number of entries, if they were all of one size.
-            match squares.iter().map(|square| square * square).sum::<f64>().recip() {
+            match squares.iter().copied().collect::<Spread>() {
                 _ if spread.len() == k => break,
-                support if support >= smallest => spread.push(at),
-                support => cliques.extend(
-                    (0..squares.len()).filter(|&document| squares[document] * support > 0.1),
-                ),
+                over if over.support() >= smallest => spread.push(at),
+                over => cliques.extend((0..squares.len()).filter(|&at| over.rests_on(squares[at]))),
             }
         }
         if round == ROUNDS || !set_aside(&mut graph, cliques) {

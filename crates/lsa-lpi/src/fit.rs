@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::embedding::without_cliques;
 use crate::error::require;
-use crate::weighted::{Normalized, column_dots, root_degrees, scaled_rows};
+use crate::weighted::{BELOW, Normalized, column_dots, root_degrees, scaled_rows};
 use crate::{Affinity, Lpi, LpiError, direct, regression};
 
 /// A neighbour graph's dimensions are scaled by `1 − λ` to this power, so that loose ones count less.
@@ -136,7 +136,7 @@ impl LpiOptions {
         let [mut images, mut smoothed] =
             [(); 2].map(|()| Panel::<T>::zeros(rows.rows(), map.cols()));
         b.mul(map.view(), images.view_mut())?;
-        Normalized::new(&graph).mul(images.view(), smoothed.view_mut());
+        Normalized::new(&graph, BELOW).mul(images.view(), smoothed.view_mut());
         let (squares, kept) = (column_dots(&images, &images), column_dots(&images, &smoothed));
         // An eigenvector that no map of the terms comes near, or of a document without edges, is no dimension.
         let largest = squares.iter().fold(0.0, |largest, &square| square.max(largest));

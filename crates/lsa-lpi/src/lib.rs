@@ -24,6 +24,7 @@
 //! Cai, He, Zhang and Han, "Regularized Locality Preserving Indexing via Spectral Regression", 2007.
 
 mod affinity;
+mod cliques;
 mod direct;
 mod embedding;
 mod error;

@@ -9,6 +9,9 @@ use rayon::prelude::*;
 
 use crate::Affinity;
 
+/// Below the whole spectrum of `S`.
+pub(crate) const BELOW: f64 = -2.0;
+
 /// `D^½`, which is also the eigenvector of `S` that stands for a constant.
 pub(crate) fn root_degrees(graph: &Affinity) -> Vec<f64> {
     let mean = graph.degrees.iter().sum::<f64>() / graph.linked() as f64;
@@ -24,18 +27,19 @@ pub(crate) fn scaled_rows<T: Real>(rows: CsrView<T>, roots: &[f64]) -> Csr<T> {
     scaled
 }
 
-/// `S`, with the constant and the documents without an edge moved below the rest of its spectrum.
+/// `S`, with the eigenvalue of the constant and of the documents without an edge moved to `floor`.
 pub(crate) struct Normalized<'a, T> {
     graph: &'a Affinity,
     /// `D^−½`, and 0 without an edge.
     scales: Vec<T>,
     /// Of unit length.
     constant: Vec<f64>,
+    floor: f64,
     scratch: Panel<T>,
 }
 
 impl<'a, T: Real> Normalized<'a, T> {
-    pub fn new(graph: &'a Affinity) -> Self {
+    pub fn new(graph: &'a Affinity, floor: f64) -> Self {
         let (degrees, volume) = (graph.degrees.iter(), graph.degrees.iter().sum::<f64>());
         Self {
             graph,
@@ -44,6 +48,7 @@ impl<'a, T: Real> Normalized<'a, T> {
                 .map(|&degree| T::of(if degree > 0.0 { degree.sqrt().recip() } else { 0.0 }))
                 .collect(),
             constant: degrees.map(|degree| (degree / volume).sqrt()).collect(),
+            floor,
             scratch: Panel::default(),
         }
     }
@@ -60,7 +65,7 @@ impl<'a, T: Real> Normalized<'a, T> {
         let zero = T::of(0.0);
         out.rb_mut().par_row_iter_mut().zip(&self.scales).enumerate().with_min_len(1024).for_each(
             |(row, (out, &scale))| {
-                let own = if scale == zero { T::of(-2.0) } else { zero };
+                let own = if scale == zero { T::of(self.floor) } else { zero };
                 out.iter_mut()
                     .zip(x.row(row).iter())
                     .for_each(|(out, &x)| *out = *out * scale + own * x);
@@ -68,7 +73,7 @@ impl<'a, T: Real> Normalized<'a, T> {
         );
         subtract_outer(
             out,
-            |row| 3.0 * self.constant[row],
+            |row| (1.0 - self.floor) * self.constant[row],
             &weighted_row_sum(x.rb(), |row| self.constant[row]),
         );
     }
