@@ -16,6 +16,7 @@ use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Scheme, Weighting};
 use serde_json::{Value, json};
 
+use crate::bench::read;
 use crate::{corpora, matrix_file};
 
 #[derive(Subcommand)]
@@ -26,6 +27,13 @@ pub enum Job {
     Gcide {
         folder: PathBuf,
         out: PathBuf,
+    },
+    Formats {
+        texts: PathBuf,
+        folder: PathBuf,
+    },
+    Read {
+        path: PathBuf,
     },
     /// As `CountVectorizer(min_df=2)`.
     Counts {
@@ -84,6 +92,11 @@ impl Job {
         Ok(match self {
             Self::Zipf { out } => corpora::write_zipf(&out)?.into(),
             Self::Gcide { folder, out } => corpora::write_gcide(&folder, &out)?.into(),
+            Self::Formats { texts, folder } => json!(read::write_formats(&texts, &folder)?),
+            Self::Read { path } => {
+                let (seconds, bytes) = timed(|| read::read(&path))?;
+                json!({ "seconds": seconds, "bytes": bytes })
+            }
             Self::Counts { texts, out, terms } => {
                 let options = TextOptions {
                     tokenizer: Tokenizer::Sklearn,

@@ -1,18 +1,16 @@
 //! Groups of options that several commands share.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
+use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
 use lsa_io::{Encoding, InputFormat, ReadOptions, Unit};
-use lsa_model::{FitOptions, Frequency, LanguageChoice};
-use lsa_model::{TermOptions, TextOptions, Tokenizer, Weighting};
+use lsa_model::{FitOptions, Frequency, TermOptions, Weighting};
 use lsa_weight::{Association, Local, Scheme, WeightError};
 
 use crate::failure::{Usage, refuse};
 use crate::matrix_input::MatrixInput;
 use crate::method::{MethodArgs, MethodName};
+pub use crate::text_args::TextArgs;
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere")]
@@ -80,9 +78,16 @@ pub struct ReadArgs {
     /// one file, or each of several files]
     #[arg(long, value_name = "UNIT")]
     per: Option<Unit>,
-    /// text, jsonl, json, csv or tsv [default: by the extension]
+    /// The sheet of a workbook [default: the first with the text field]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Go on past broken records, and list them
+    #[arg(long)]
+    pub skip_bad: bool,
+    /// text, html, markdown, csv, tsv, json, jsonl, xlsx, parquet; or for counts mtx, npz, uci,
+    /// lda-c, svmlight [default: by the name]
     #[arg(long, value_name = "FORMAT")]
-    input_format: Option<InputFormat>,
+    pub input_format: Option<InputFormat>,
     /// Encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
@@ -95,7 +100,11 @@ impl ReadArgs {
     pub fn is_for_text(&self) -> bool {
         let names_field =
             !self.text_field.is_empty() || self.id_field.is_some() || self.label_field.is_some();
-        names_field || !self.filters.is_empty() || self.per.is_some() || self.input_format.is_some()
+        names_field
+            || !self.filters.is_empty()
+            || self.per.is_some()
+            || self.sheet.is_some()
+            || self.skip_bad
     }
 
     pub fn options(&self) -> ReadOptions {
@@ -107,69 +116,10 @@ impl ReadArgs {
             id_field: self.id_field.clone(),
             label_field: self.label_field.clone(),
             filters: self.filters.clone(),
+            sheet: self.sheet.clone(),
+            skip_bad: self.skip_bad,
+            ..ReadOptions::default()
         }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum TokenizerName {
-    Unicode,
-    Sklearn,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Numbers {
-    Keep,
-    Drop,
-}
-
-#[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = "Words")]
-pub struct TextArgs {
-    /// Language of the stop words and stems: auto, none, or a name such as english [default: auto;
-    /// none for words, windows and collocations]
-    #[arg(long, value_name = "NAME")]
-    language: Option<LanguageChoice>,
-    /// File of more stop words, one a line
-    #[arg(long, value_name = "FILE")]
-    stop_words: Option<PathBuf>,
-    /// Keep the forms of a word apart
-    #[arg(long)]
-    no_stem: bool,
-    /// Whether words without a letter count [default: keep]
-    #[arg(long)]
-    numbers: Option<Numbers>,
-    /// Unicode's word boundaries, or scikit-learn's pattern [default: unicode]
-    #[arg(long)]
-    tokenizer: Option<TokenizerName>,
-    /// Make the phrases that the text has, such as "new york", into terms beside their words
-    #[arg(long)]
-    pub phrases: bool,
-    /// Cut documents into passages of about this many words, at the ends of sentences
-    #[arg(long, value_name = "WORDS", value_parser = positive())]
-    pub passages: Option<usize>,
-}
-
-impl TextArgs {
-    pub fn options(
-        &self,
-        language: LanguageChoice,
-        encoding: Option<Encoding>,
-    ) -> Result<TextOptions> {
-        let stop_words =
-            self.stop_words.as_ref().map(|path| lsa_io::read_lines(path, encoding)).transpose()?;
-        Ok(TextOptions {
-            tokenizer: match self.tokenizer {
-                Some(TokenizerName::Sklearn) => Tokenizer::Sklearn,
-                Some(TokenizerName::Unicode) | None => Tokenizer::Unicode,
-            },
-            language: self.language.unwrap_or(language),
-            phrases: self.phrases,
-            passages: self.passages,
-            stop_words: stop_words.unwrap_or_default().0,
-            stem: !self.no_stem,
-            numbers: self.numbers != Some(Numbers::Drop),
-        })
     }
 }
 
@@ -271,6 +221,9 @@ impl MatrixArgs {
 /// All that shapes a model, beside its documents.
 #[derive(Args, Default, PartialEq)]
 pub struct ModelArgs {
+    /// Another field to store, for `topics --by` and `cluster --by`; repeat it for more
+    #[arg(long, value_name = "FIELD", help_heading = "Reading documents")]
+    pub keep_field: Vec<String>,
     #[command(flatten)]
     pub method: MethodArgs,
     #[command(flatten)]

@@ -65,7 +65,22 @@ fn flags_for(error: &ModelError) -> Option<&'static str> {
             "give more varied documents, or another --weighting"
         }
         ModelError::OverBudget { .. } => "-k, --max-terms, --memory",
+        ModelError::UnknownField { .. } => "--keep-field",
+        ModelError::Count(CountError::VocabularyUnused) => "--vocabulary",
         ModelError::NoSpace => "--method",
         _ => return None,
     })
+}
+
+/// The libraries that read tables panic at some damaged files, which `lsa-io` turns into errors.
+pub fn hush_foreign_panics() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !lsa_io::is_catching_panics() {
+                usual(panic);
+            }
+        }));
+    });
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lsa_io::{ReadError, Reader, Record};
+use lsa_io::{ReadError, ReadOptions, Reader, Record};
 use lsa_model::{
-    Analyzer, Collection, Document, LanguageChoice, Model, ModelError, RunningText, TextOptions,
+    Analyzer, Collection, Document, FitOptions, LanguageChoice, Model, ModelError, RunningText,
+    TermShape, TextOptions,
 };
 
 use crate::args::{Common, ModelArgs, ReadArgs, TextArgs};
@@ -29,6 +30,7 @@ pub fn note_reading(reader: &Reader, console: &Console) {
     } else {
         format!("; skipped {}", skipped.join(", "))
     };
+    summary.broken.iter().for_each(|problem| console.warn(&format!("skipped {problem}")));
     let documents = counted(summary.documents as usize, "document");
     console.note(&format!("Read {documents}, one per {}{skipped}.", units.join(" or ")));
 }
@@ -37,15 +39,28 @@ pub fn collection(
     inputs: &[PathBuf],
     read: &ReadArgs,
     text: &TextArgs,
+    kept_fields: &[String],
+    fit: &FitOptions,
     console: &Console,
 ) -> Result<Collection> {
     if let Some(collection) = matrix(inputs, read, console)? {
-        refuse(&[("an option about words", *text != TextArgs::default())], "to a count matrix")?;
+        refuse(
+            &[
+                ("an option about words", *text != TextArgs::default()),
+                ("--keep-field or --by", !kept_fields.is_empty()),
+            ],
+            "to a count matrix",
+        )?;
         return Ok(collection);
     }
-    let options = text.options(LanguageChoice::Auto, read.encoding)?;
-    let mut reader = Reader::open(inputs, &read.options())?;
-    let collection = Collection::read(documents(&mut reader), &options, console)?;
+    let mut options = text.options(LanguageChoice::Auto, read.encoding)?;
+    let is_plain = options.shape == TermShape::default() && text.ngrams.is_none() && !text.phrases;
+    options.chinese_pairs = is_plain && fit.method.is_supervised();
+    let mut reader =
+        Reader::open(inputs, &ReadOptions { kept_fields: kept_fields.into(), ..read.options() })?;
+    let collection = Collection::read_for(documents(&mut reader), &options, fit, console)?;
+    let collection =
+        collection.with_fields(kept_fields.iter().cloned().zip(reader.take_kept()).collect());
     note_reading(&reader, console);
     console.note(&describe_language(collection.analyzer()));
     Ok(collection)
@@ -61,8 +76,10 @@ pub fn running_text(
 ) -> Result<RunningText> {
     refuse(
         &[
-            ("a count matrix", read.matrix.path(inputs)?.is_some()),
+            ("a count matrix", read.matrix.file(inputs, read.input_format)?.is_some()),
             ("--phrases", text.phrases),
+            ("--ngrams or --char-ngrams", text.ngrams.or(text.char_ngrams).is_some()),
+            ("--vocabulary", text.vocabulary.is_some()),
             ("--passages", text.passages.is_some()),
         ],
         "here",
@@ -98,7 +115,7 @@ pub fn matrix(
     read: &ReadArgs,
     console: &Console,
 ) -> Result<Option<Collection>> {
-    let Some(path) = read.matrix.path(inputs)? else { return Ok(None) };
+    let Some(path) = read.matrix.file(inputs, read.input_format)? else { return Ok(None) };
     refuse(&[("an option for reading text", read.is_for_text())], "to a count matrix")?;
     read.matrix.read(path, read.encoding, console).map(Some)
 }
@@ -106,7 +123,14 @@ pub fn matrix(
 fn describe_language(analyzer: &Analyzer) -> String {
     let language = analyzer.language.map_or("none", |language| language.name());
     let stems = if analyzer.stem { "stemming" } else { "no stemming" };
-    format!("Language: {language} ({}, {stems}).", counted(analyzer.stop_words.len(), "stop word"))
+    let ngrams = match analyzer.shape.ngrams.lengths().into_inner() {
+        (1, 1) => String::new(),
+        (shortest, longest) => format!(", n-grams of {shortest} to {longest}"),
+    };
+    format!(
+        "Language: {language} ({}, {stems}{ngrams}).",
+        counted(analyzer.stop_words.len(), "stop word")
+    )
 }
 
 /// Names the inputs in an error that is about all of them.
@@ -131,7 +155,14 @@ impl Fitting<'_> {
         let options = self.args.options(self.method, common)?;
         let open = |path: &PathBuf| Model::open(path).with_context(|| path.display().to_string());
         let earlier = self.args.method.plsi.warm_start.as_ref().map(open).transpose()?;
-        let collection = collection(self.inputs, self.read, &self.args.text, console)?;
+        let collection = collection(
+            self.inputs,
+            self.read,
+            &self.args.text,
+            &self.args.keep_field,
+            &options,
+            console,
+        )?;
         let collection = if self.keep_text { collection } else { collection.without_excerpts() };
         let model = Model::fit_from(collection, &options, earlier.as_ref(), console)
             .with_context(|| naming(self.inputs))?;

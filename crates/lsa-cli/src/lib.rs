@@ -14,6 +14,8 @@ mod method;
 mod output;
 mod queries;
 mod summary;
+mod text_args;
+mod vector_file;
 mod window;
 
 use std::ffi::OsString;
@@ -48,6 +50,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return error.exit_code() as u8;
         }
     };
+    failure::hush_foreign_panics();
     let console = Console::new(common.quiet);
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into()).build();

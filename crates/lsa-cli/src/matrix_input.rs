@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use lsa_io::{Encoding, read_lines, read_matrix_market};
+use lsa_io::{CountMatrix, Encoding, InputFormat, MatrixFormat, read_lines, read_matrix};
 use lsa_model::Collection;
 
 use crate::console::{Console, counted};
 use crate::failure::{Usage, refuse};
 
 #[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = "Reading a count matrix (.mtx, .mtx.gz)")]
+#[command(next_help_heading = "Reading a count matrix (Matrix Market, .npz, UCI, LDA-C, SVMlight)")]
 pub struct MatrixInput {
     /// File with the label of each document, one a line
     #[arg(long, value_name = "FILE")]
@@ -29,12 +29,19 @@ pub struct MatrixInput {
 
 impl MatrixInput {
     /// The input, if it is a matrix. Otherwise none of these options may be given.
-    pub fn path<'a>(&self, inputs: &'a [PathBuf]) -> Result<Option<&'a Path>, Usage> {
-        match inputs {
-            [only] if lsa_io::is_matrix(only) => Ok(Some(only)),
-            _ if inputs.iter().any(|input| lsa_io::is_matrix(input)) => {
-                Err(Usage("a count matrix must be the only input".into()))
-            }
+    pub fn file<'a>(
+        &self,
+        inputs: &'a [PathBuf],
+        named: Option<InputFormat>,
+    ) -> Result<Option<(&'a Path, MatrixFormat)>, Usage> {
+        let format = |path: &PathBuf| match named {
+            None => MatrixFormat::of(path),
+            Some(InputFormat::Matrix(format)) => Some(format),
+            Some(_) => None,
+        };
+        match (inputs, inputs.iter().find_map(format)) {
+            ([only], Some(format)) => Ok(Some((only, format))),
+            (_, Some(_)) => Err(Usage("a count matrix must be the only input".into())),
             _ => refuse(
                 &[("--labels, --terms, --ids or --transpose", *self != Self::default())],
                 "to text",
@@ -45,16 +52,35 @@ impl MatrixInput {
 
     pub fn read(
         &self,
-        path: &Path,
+        (path, format): (&Path, MatrixFormat),
         encoding: Option<Encoding>,
         console: &Console,
     ) -> Result<Collection> {
-        let matrix = read_matrix_market(path)?;
-        let matrix = if self.transpose { lsa_core::transpose(matrix.view()) } else { matrix };
+        let CountMatrix { counts, labels, open_from } = read_matrix(path, format)?;
+        refuse(
+            &[("--transpose", self.transpose && open_from.is_some())],
+            "to a file with a document a line",
+        )?;
+        let mut matrix = if self.transpose { lsa_core::transpose(counts.view()) } else { counts };
+        let names = self.terms.as_ref().map(|file| read_lines(file, encoding)).transpose()?;
+        // The last terms may be in no document.
+        if let Some((names, _)) =
+            names.as_ref().filter(|names| open_from.is_some() && names.0.len() > matrix.cols())
+        {
+            let (rows, (offsets, indices, counts)) = (matrix.rows(), matrix.into_raw_storage());
+            matrix = lsa_core::Csr::new((rows, names.len()), offsets, indices, counts);
+        }
         let (documents, terms) = matrix.shape();
-        let list = |file: &Option<PathBuf>, (wanted, noun), other_side| {
-            let Some(file) = file else { return Ok(None) };
-            let (mut lines, with_blanks) = read_lines(file, encoding)?;
+        let read = |file: &Option<PathBuf>| {
+            file.as_ref().map(|file| read_lines(file, encoding)).transpose()
+        };
+        let list = |file: &Option<PathBuf>,
+                    lines: Option<(Vec<String>, usize)>,
+                    (wanted, noun),
+                    other_side| {
+            let Some((file, (mut lines, with_blanks))) = file.as_ref().zip(lines) else {
+                return Ok(None);
+            };
             if (lines.len()..=with_blanks).contains(&wanted) {
                 lines.resize(wanted, String::new());
                 return Ok(Some(lines));
@@ -71,9 +97,13 @@ impl MatrixInput {
                 counted(wanted, noun)
             )
         };
-        let names = list(&self.terms, (terms, "term"), documents)?;
-        let ids = list(&self.ids, (documents, "document"), terms)?;
-        let labels = list(&self.labels, (documents, "document"), terms)?;
+        // A term keeps its name whether or not this file happens to use a term 0.
+        let numbered = || (0..terms).map(|term| format!("t{term:06}")).collect();
+        let from_zero = (format == MatrixFormat::SvmLight && open_from == Some(0)).then(numbered);
+        let names = list(&self.terms, names, (terms, "term"), documents)?.or(from_zero);
+        let ids = list(&self.ids, read(&self.ids)?, (documents, "document"), terms)?;
+        let labels =
+            list(&self.labels, read(&self.labels)?, (documents, "document"), terms)?.or(labels);
         let collection = Collection::of_counts(
             matrix.view(),
             names.as_deref(),

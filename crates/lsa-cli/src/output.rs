@@ -169,14 +169,7 @@ pub fn save(model: &Model, path: &Path, console: &Console) -> Result<()> {
     model.save(path).with_context(|| cannot_write(path))
 }
 
-pub fn format_of(path: &Path) -> Result<Format, Usage> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("tsv") => Ok(Format::Tsv),
-        Some("csv") => Ok(Format::Csv),
-        Some("jsonl") => Ok(Format::Jsonl),
-        _ => Err(Usage(format!(
-            "the extension of {} names no format; use .tsv, .csv or .jsonl",
-            path.display()
-        ))),
-    }
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::normalize::{fold, spelling};
+use crate::normalize::{fold, spelling, without_accents};
 use crate::scan::Scanner;
 use crate::segment::{sklearn_words, unicode_words};
-use crate::{Corpus, CountError, Counter, Language, LanguageChoice, Strings};
+use crate::{
+    Accents, Corpus, CountError, Counter, Language, LanguageChoice, Ngrams, Strings, TermShape,
+};
 
 /// How text is cut into words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +21,8 @@ pub enum Tokenizer {
     Unicode,
     /// scikit-learn's default: lower case, then runs of two or more letters, digits or `_`.
     Sklearn,
+    /// For text that is already cut: whatever stands between spaces, normalised and case-folded.
+    Whitespace,
 }
 
 /// How to read a collection. Reading it settles the language, and gives an [`Analyzer`].
@@ -39,6 +43,11 @@ pub struct TextOptions {
     pub phrases: bool,
     /// The length in words of the [`passages`](crate::passages) that the caller cuts documents into.
     pub passages: Option<usize>,
+    /// N-grams, a pattern, accents and a fixed vocabulary.
+    pub shape: TermShape,
+    /// Whether Chinese gets pairs of words too, whatever the shape's n-grams. Its dictionary cuts
+    /// the many words that it lacks into parts, which pairs put together again for a classifier.
+    pub chinese_pairs: bool,
 }
 
 impl Default for TextOptions {
@@ -51,6 +60,8 @@ impl Default for TextOptions {
             numbers: true,
             phrases: false,
             passages: None,
+            shape: TermShape::default(),
+            chinese_pairs: false,
         }
     }
 }
@@ -63,6 +74,7 @@ impl TextOptions {
 
     /// The analyzer for text in `language`, whatever the options choose.
     pub fn analyzer(&self, language: Option<Language>) -> Analyzer {
+        let language = language.filter(|_| self.shape.characters.is_none());
         let mut analyzer = Analyzer {
             tokenizer: self.tokenizer,
             language,
@@ -71,19 +83,24 @@ impl TextOptions {
             numbers: self.numbers,
             phrases: BTreeSet::new(),
             passages: self.passages,
+            shape: self.shape.clone(),
         };
-        let built_in = language.map_or(&[][..], Language::stop_words).iter().copied();
-        let (mut scanner, mut words) = (Scanner::default(), Strings::default());
-        for entry in built_in.chain(self.stop_words.iter().map(String::as_str)) {
-            scanner.for_each_span(self.tokenizer, entry.as_bytes(), |span| {
-                analyzer.spellings(&entry[span], &mut words);
-            });
+        if self.chinese_pairs && language.is_some_and(|language| language.name() == "chinese") {
+            analyzer.shape.ngrams = Ngrams::try_from((1, 2)).expect("the range is valid");
         }
+        let built_in = language.map_or(&[][..], Language::stop_words).iter().copied();
+        let words = analyzer.spell_out(built_in.chain(self.stop_words.iter().map(String::as_str)));
         analyzer.stop_words = words
             .iter()
             .filter(|word| !word.is_empty())
             .map(|word| analyzer.fold(word).into_owned())
             .collect();
+        // A word that is asked for by name is no stop word.
+        let named =
+            self.shape.vocabulary.iter().map(String::as_str).filter(|entry| !entry.contains(' '));
+        for word in analyzer.spell_out(named).iter() {
+            analyzer.stop_words.remove(&*analyzer.fold(word).into_owned());
+        }
         analyzer
     }
 }
@@ -105,6 +122,8 @@ pub struct Analyzer {
     pub phrases: BTreeSet<String>,
     /// As in the [`TextOptions`].
     pub passages: Option<usize>,
+    /// As in the [`TextOptions`].
+    pub shape: TermShape,
 }
 
 impl Analyzer {
@@ -113,17 +132,56 @@ impl Analyzer {
         Counter::with_analyzer(self).read(texts)
     }
 
+    /// The term of each entry of the fixed vocabulary, if there is one. It is empty for a stop word.
+    pub fn vocabulary(&self) -> Option<Strings> {
+        let entries = &self.shape.vocabulary;
+        let (mut spellings, mut ends) = (Strings::default(), vec![0]);
+        for entry in entries {
+            match self.shape.characters {
+                Some(_) => self.spellings(&self.shape.prepare(entry), &mut spellings),
+                None => spellings.append(&self.spell_out([entry.as_str()].into_iter())),
+            }
+            ends.push(spellings.len());
+        }
+        let terms = self.terms(&spellings);
+        let term = |ends: &[usize]| {
+            let words = (ends[0]..ends[1]).map(|word| &terms[word]);
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+        };
+        (!entries.is_empty()).then(|| ends.windows(2).map(term).collect())
+    }
+
+    /// The spellings of all words in some short texts.
+    fn spell_out<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Strings {
+        let (mut scanner, mut words) = (Scanner::default(), Strings::default());
+        for text in texts {
+            let mut spell = |span: &str| self.spellings(span, &mut words);
+            match self.shape.cuts(self.tokenizer) {
+                // A pattern might cut "don't" into words that are none.
+                true => text.split_whitespace().for_each(|word| spell(&self.shape.prepare(word))),
+                false => scanner
+                    .for_each_span(self.tokenizer, text.as_bytes(), |span| spell(&text[span])),
+            }
+        }
+        words
+    }
+
     /// Pushes the spelling of each word in a span, and an empty one for punctuation.
     pub(crate) fn spellings(&self, span: &str, out: &mut Strings) {
         let dotless_i = self.language.is_some_and(Language::has_dotless_i);
         match self.tokenizer {
-            Tokenizer::Sklearn if span.is_ascii() => {
+            Tokenizer::Sklearn if self.shape.cuts(self.tokenizer) => out.push(span),
+            Tokenizer::Whitespace => out.push(&spelling(span, dotless_i)),
+            Tokenizer::Unicode if self.shape.cuts(self.tokenizer) => {
+                out.push(&spelling(span, dotless_i))
+            }
+            Tokenizer::Sklearn if span.is_ascii() && !self.shape.keep_case => {
                 if span.len() > 1 {
                     out.push_ascii_lowercase(span);
                 }
             }
             Tokenizer::Sklearn => {
-                sklearn_words(&span.to_lowercase()).for_each(|word| out.push(word))
+                sklearn_words(&self.shape.prepare(span)).for_each(|word| out.push(word))
             }
             Tokenizer::Unicode if span.is_ascii() && !dotless_i => {
                 if span.bytes().any(|byte| byte != b'_') {
@@ -140,9 +198,11 @@ impl Analyzer {
     }
 
     fn fold<'a>(&self, spelling: &'a str) -> Cow<'a, str> {
-        match self.tokenizer {
-            Tokenizer::Unicode => fold(spelling),
-            Tokenizer::Sklearn => spelling.into(),
+        let folded =
+            if self.tokenizer == Tokenizer::Sklearn { spelling.into() } else { fold(spelling) };
+        match self.shape.accents {
+            Accents::Strip if !folded.is_ascii() => without_accents(&folded).into(),
+            _ => folded,
         }
     }
 

@@ -1,7 +1,8 @@
-use lsa_core::SparseRows;
+use lsa_core::{Csr, SparseRows, build_rows};
 use rayon::prelude::*;
 
-use crate::{Analyzer, Lexicon, NO_COLUMN, Tally};
+use crate::ngrams::Chosen;
+use crate::{Analyzer, CountError, Lexicon, NO_COLUMN, Pruning, Strings, Tally, merge_columns};
 
 /// Stands in a token stream for a word that does not count.
 pub(crate) const DROPPED: u32 = NO_COLUMN;
@@ -65,13 +66,59 @@ impl Corpus {
         })
     }
 
-    /// Counts each spelling, and each of the analyzer's phrases, in each document.
+    /// Counts each spelling, and each of the analyzer's phrases or n-grams, in each document.
     pub fn tally(&self) -> Tally {
-        let words = self.tally_words();
-        if self.analyzer.phrases.is_empty() { words } else { self.with_phrases(words) }
+        self.tally_within(&Pruning::default(), None).expect("only reading a file can fail")
     }
 
-    pub(crate) fn tally_words(&self) -> Tally {
+    /// [`tally`](Self::tally) without the n-grams of several words that `pruning` would drop.
+    /// The others are found in about `memory` bytes.
+    pub fn tally_within(
+        &self,
+        pruning: &Pruning,
+        memory: Option<u64>,
+    ) -> Result<Tally, CountError> {
+        let matrix = self.count_words(&self.chunks);
+        if self.analyzer.shape.has_word_ngrams() {
+            let ngrams = Chosen::of(self, pruning, memory)?;
+            let (lexicon, columns) = self.lexicon_with(&ngrams);
+            let matrix = side_by_side(
+                &matrix,
+                &ngrams.count(self, &self.chunks),
+                &columns,
+                lexicon.spellings.len(),
+            );
+            return Ok(Tally { matrix, lexicon });
+        }
+        let words = Tally { matrix, lexicon: self.lexicon.clone() };
+        Ok(if self.analyzer.phrases.is_empty() { words } else { self.with_phrases(words) })
+    }
+
+    /// Also gives the new number of each spelling, and then of each n-gram.
+    fn lexicon_with(&self, ngrams: &Chosen) -> (Lexicon, Vec<u32>) {
+        let Lexicon { terms, spellings, term_of } = &self.lexicon;
+        let has_words = self.analyzer.shape.ngrams.lengths().contains(&1);
+        let term = |&term: &u32| if has_words { &terms[term as usize] } else { "" };
+        let (mut spellings, mut terms): (_, Strings) =
+            (spellings.clone(), term_of.iter().map(term).collect());
+        spellings.append(&ngrams.spellings);
+        terms.append(&ngrams.terms);
+        Lexicon::of_any(&spellings, &terms)
+    }
+
+    /// Shows all chunks, some at a time.
+    pub(crate) fn sweep(
+        &self,
+        visit: &mut dyn FnMut(&[Chunk]) -> Result<(), CountError>,
+    ) -> Result<(), CountError> {
+        visit(&self.chunks)
+    }
+
+    pub(crate) fn tokens(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.tokens.len()).sum()
+    }
+
+    pub(crate) fn count_words(&self, chunks: &[Chunk]) -> Csr<u32> {
         let spellings = self.lexicon.spellings.len();
         // Dropped words are counted in a last slot, which spares a branch on each token.
         let scratch = || (vec![0u32; spellings + 1], Vec::new());
@@ -95,9 +142,19 @@ impl Corpus {
             }
             rows
         };
-        let per_task = 1 + self.chunks.len() / (8 * rayon::current_num_threads());
-        let parts =
-            self.chunks.par_iter().with_min_len(per_task).map_init(scratch, count).collect();
-        Tally { matrix: SparseRows::stack(parts, spellings), lexicon: self.lexicon.clone() }
+        let per_task = 1 + chunks.len() / (8 * rayon::current_num_threads());
+        let parts = chunks.par_iter().with_min_len(per_task).map_init(scratch, count).collect();
+        SparseRows::stack(parts, spellings)
     }
+}
+
+/// The columns of both matrices, moved as [`merge_columns`] does.
+fn side_by_side(left: &Csr<u32>, right: &Csr<u32>, column_of: &[u32], cols: usize) -> Csr<u32> {
+    let both = build_rows((left.rows(), column_of.len()), |row, out| {
+        for (matrix, first) in [(left, 0), (right, left.cols())] {
+            let entries = matrix.outer_view(row).expect("the row exists");
+            entries.iter().for_each(|(column, &count)| out.push((first + column) as u32, count));
+        }
+    });
+    merge_columns(both.view(), column_of, cols)
 }

@@ -81,14 +81,22 @@ impl Counter {
         }
         self.documents += texts.len();
 
-        let (Rules::Open(TextOptions { tokenizer, .. })
-        | Rules::Settled(Analyzer { tokenizer, .. })) = self.rules;
+        let (Rules::Open(TextOptions { tokenizer, ref shape, .. })
+        | Rules::Settled(Analyzer { tokenizer, ref shape, .. })) = self.rules;
         let breaks = self.rules.needs_breaks();
         self.chunks.par_extend(groups.into_par_iter().map(|(texts, bytes)| {
             let index = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
             let mut worker = self.workers[index].lock().unwrap_or_else(PoisonError::into_inner);
             let mut chunk = Chunk { tokens: Vec::with_capacity(bytes / 5), ends: Vec::new() };
-            texts.iter().for_each(|text| worker.scan(tokenizer, breaks, text.as_ref(), &mut chunk));
+            for text in texts.iter().map(AsRef::as_ref) {
+                match shape.cuts(tokenizer) {
+                    false => worker.scan(tokenizer, breaks, text, &mut chunk.tokens),
+                    true => shape.cut(tokenizer, text, &mut |word| {
+                        chunk.tokens.push(worker.table.number_any(word))
+                    }),
+                }
+                chunk.ends.push(chunk.tokens.len());
+            }
             (index, chunk)
         }));
         Ok(())
@@ -139,18 +147,17 @@ impl Counter {
 }
 
 impl Worker {
-    fn scan(&mut self, tokenizer: Tokenizer, breaks: bool, text: &str, chunk: &mut Chunk) {
+    fn scan(&mut self, tokenizer: Tokenizer, breaks: bool, text: &str, tokens: &mut Vec<u32>) {
         // The empty span has no words, and so stands for a break.
         let (mut last_end, gap) = (0, breaks.then(|| self.table.number("", 0..0)));
         self.scanner.for_each_span(tokenizer, text.as_bytes(), |span| {
             if let Some(gap) = gap
                 && is_break(&text[std::mem::replace(&mut last_end, span.end)..span.start])
             {
-                chunk.tokens.push(gap);
+                tokens.push(gap);
             }
-            chunk.tokens.push(self.table.number(text, span));
+            tokens.push(self.table.number(text, span));
         });
-        chunk.ends.push(chunk.tokens.len());
     }
 }
 

@@ -16,6 +16,18 @@ pub enum CountError {
         /// The text given.
         text: String,
     },
+    /// The pattern of a word is not one.
+    #[error("the token pattern is not valid: {cause}")]
+    InvalidPattern {
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The lengths of n-grams are outside their range.
+    #[error("n-grams are from 1 to 8 long, the shortest first, as in 2 or 2-3")]
+    InvalidNgrams,
+    /// The text has no word of a fixed vocabulary.
+    #[error("no word of the vocabulary is in the documents; give one word or n-gram a line")]
+    VocabularyUnused,
     /// One document is so long that its counts might not fit in 32 bits.
     #[error("document {index} is {bytes} bytes long, beyond the limit of 4 GiB; split it")]
     DocumentTooLong {

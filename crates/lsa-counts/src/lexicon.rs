@@ -1,6 +1,7 @@
+use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{NO_COLUMN, Strings};
+use crate::{CountError, NO_COLUMN, Pruning, Strings, TermStatistics};
 
 /// The terms of a collection, and the spellings by which each occurs in it.
 ///
@@ -16,6 +17,32 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
+    /// The column of each term that `pruning` lets through, or [`NO_COLUMN`]. With a `vocabulary`
+    /// of terms, only those get one.
+    pub fn columns(
+        &self,
+        documents: usize,
+        statistics: &TermStatistics,
+        pruning: &Pruning,
+        vocabulary: Option<&Strings>,
+    ) -> Result<Vec<u32>, CountError> {
+        let allowed: Option<HashSet<&str>> = vocabulary.map(|terms| terms.iter().collect());
+        let is_allowed = |term| allowed.as_ref().is_none_or(|all| all.contains(&self.terms[term]));
+        let spelling = |term: usize| &self.spellings[statistics.shown[term] as usize];
+        let mut column_of = vec![NO_COLUMN; self.terms.len()];
+        for (term, column) in
+            pruning.select(documents, statistics, spelling, is_allowed)?.into_iter().zip(0..)
+        {
+            column_of[term] = column;
+        }
+        Ok(column_of)
+    }
+
+    /// For each spelling, what its term has.
+    pub fn by_spelling(&self, by_term: &[u32]) -> Vec<u32> {
+        self.term_of.iter().map(|&term| by_term[term as usize]).collect()
+    }
+
     /// From each spelling's total: each term's, and its most common spelling.
     pub(crate) fn totals(&self, total_of: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<u32>) {
         let terms = self.terms.len();
@@ -29,6 +56,17 @@ impl Lexicon {
             }
         }
         (totals, shown)
+    }
+
+    /// [`new`](Self::new), for spellings in any order, which may repeat.
+    pub(crate) fn of_any(spellings: &Strings, terms: &Strings) -> (Self, Vec<u32>) {
+        let (distinct, places) = spellings.sorted_distinct();
+        let mut term_of = vec![""; distinct.len()];
+        for (&place, term) in places.iter().zip(terms.iter()).filter(|pair| !pair.1.is_empty()) {
+            term_of[place as usize] = term;
+        }
+        let (lexicon, numbers) = Self::new(&distinct, &term_of.into_iter().collect());
+        (lexicon, places.iter().map(|&place| numbers[place as usize]).collect())
     }
 
     /// From distinct sorted `spellings` and the term of each, which is empty to drop it.

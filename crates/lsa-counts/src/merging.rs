@@ -17,13 +17,7 @@ impl<C: Count> Tally<C> {
 
     /// Columns get these spellings and terms. An empty term drops its column.
     pub(crate) fn renamed(matrix: CsrView<C>, spellings: &Strings, terms: &Strings) -> Self {
-        let (distinct, places) = spellings.sorted_distinct();
-        let mut term_of = vec![""; distinct.len()];
-        for (&place, term) in places.iter().zip(terms.iter()).filter(|pair| !pair.1.is_empty()) {
-            term_of[place as usize] = term;
-        }
-        let (lexicon, numbers) = Lexicon::new(&distinct, &term_of.into_iter().collect());
-        let columns: Vec<u32> = places.iter().map(|&place| numbers[place as usize]).collect();
+        let (lexicon, columns) = Lexicon::of_any(spellings, terms);
         Self { matrix: merge_columns(matrix, &columns, lexicon.spellings.len()), lexicon }
     }
 

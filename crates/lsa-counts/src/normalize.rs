@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use icu_casemap::CaseMapper;
-use icu_normalizer::ComposingNormalizer;
-use icu_properties::CodePointSetData;
-use icu_properties::props::DefaultIgnorableCodePoint;
+use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
+use icu_properties::props::{CanonicalCombiningClass, DefaultIgnorableCodePoint, Script};
+use icu_properties::{CodePointMapData, CodePointSetData};
 
 /// Composed, in lower case, with a plain apostrophe and without invisible characters.
 /// With `dotless_i`, `I` is the capital of `ı`, as in Turkish.
@@ -29,4 +29,38 @@ pub(crate) fn fold(spelling: &str) -> Cow<'_, str> {
     }
     let nfkc = ComposingNormalizer::new_nfkc();
     nfkc.normalize(&CaseMapper::new().fold_string(&nfkc.normalize(spelling))).into_owned().into()
+}
+
+/// Without the marks on letters of the scripts in which people leave them out. Elsewhere, as in
+/// `й` and `が`, a mark makes another letter.
+pub(crate) fn without_accents(word: &str) -> String {
+    let (scripts, mut base) = (CodePointMapData::<Script>::new(), Script::Common);
+    let kept = |&letter: &char| {
+        let is_mark = is_combining(letter);
+        base = if is_mark { base } else { scripts.get(letter) };
+        !(is_mark
+            && matches!(base, Script::Latin | Script::Greek | Script::Arabic | Script::Hebrew))
+    };
+    // These have no decomposition.
+    let unstruck = |letter| {
+        "øłđħŧı"
+            .chars()
+            .position(|struck| struck == letter)
+            .map_or(letter, |at| b"oldhti"[at].into())
+    };
+    let decomposed = DecomposingNormalizer::new_nfd().normalize_iter(word.chars());
+    ComposingNormalizer::new_nfc().normalize_iter(decomposed.filter(kept).map(unstruck)).collect()
+}
+
+/// NFKD without combining marks, or with only its ASCII.
+pub(crate) fn without_marks(text: &str, only_ascii: bool) -> String {
+    let decomposed = DecomposingNormalizer::new_nfkd().normalize_iter(text.chars());
+    decomposed
+        .filter(|&letter| letter.is_ascii() || !(only_ascii || is_combining(letter)))
+        .collect()
+}
+
+fn is_combining(letter: char) -> bool {
+    CodePointMapData::<CanonicalCombiningClass>::new().get(letter)
+        != CanonicalCombiningClass::NotReordered
 }

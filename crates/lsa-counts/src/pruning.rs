@@ -58,21 +58,27 @@ impl Default for Pruning {
 }
 
 impl Pruning {
+    /// The numbers of documents that a term may be in.
+    pub(crate) fn limits(&self, documents: usize) -> std::ops::RangeInclusive<u64> {
+        self.min_df.of(documents, f64::ceil)..=self.max_df.of(documents, f64::floor)
+    }
+
     /// The terms that stay, in order.
     pub(crate) fn select<'a>(
         &self,
         documents: usize,
         statistics: &TermStatistics,
         spelling: impl Fn(usize) -> &'a str,
+        is_allowed: impl Fn(usize) -> bool,
     ) -> Result<Vec<usize>, CountError> {
         let TermStatistics { df, totals, .. } = statistics;
         if df.is_empty() {
             return Err(CountError::NoWords);
         }
-        let (min_df, max_df) =
-            (self.min_df.of(documents, f64::ceil), self.max_df.of(documents, f64::floor));
-        let mut kept: Vec<usize> =
-            (0..df.len()).filter(|&term| (min_df..=max_df).contains(&df[term])).collect();
+        let (min_df, max_df) = self.limits(documents).into_inner();
+        let mut kept: Vec<usize> = (0..df.len())
+            .filter(|&term| (min_df..=max_df).contains(&df[term]) && is_allowed(term))
+            .collect();
         if let Some(most) = self.max_terms.filter(|&most| most < kept.len()) {
             kept.select_nth_unstable_by(most, |&a, &b| {
                 totals[b].total_cmp(&totals[a]).then_with(|| spelling(a).cmp(spelling(b)))
@@ -81,6 +87,7 @@ impl Pruning {
             kept.sort_unstable();
         }
         match kept.is_empty() {
+            true if !(0..df.len()).any(is_allowed) => Err(CountError::VocabularyUnused),
             true => Err(CountError::AllPruned { terms: df.len(), min_df, max_df }),
             false => Ok(kept),
         }

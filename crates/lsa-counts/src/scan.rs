@@ -86,7 +86,7 @@ fn with_window(text: &[u8], start: usize, tokenizer: Tokenizer) -> u64 {
         Tokenizer::Unicode => {
             mask(window, |before, byte, after| is_word(byte) | joins(before, byte, after))
         }
-        Tokenizer::Sklearn => mask(window, |_, byte, _| is_word(byte)),
+        Tokenizer::Sklearn | Tokenizer::Whitespace => mask(window, |_, byte, _| is_word(byte)),
     }
 }
 

@@ -37,6 +37,11 @@ impl SpanTable {
         }
     }
 
+    /// The number of a whole string, which may hold any byte.
+    pub fn number_any(&mut self, span: &str) -> u32 {
+        if span.ends_with('\0') { self.number_long(span) } else { self.number(span, 0..span.len()) }
+    }
+
     #[inline(never)]
     fn insert_short(&mut self, key: Key, hash: u64, span: &str) -> u32 {
         let number = self.spans.len() as u32;

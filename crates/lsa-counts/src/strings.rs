@@ -33,6 +33,11 @@ impl Strings {
         self.offsets.push(self.text.len() as u64);
     }
 
+    pub(crate) fn push_joined<'a>(&mut self, pieces: impl Iterator<Item = &'a str>) {
+        self.text.extend(pieces);
+        self.offsets.push(self.text.len() as u64);
+    }
+
     pub(crate) fn push_ascii_lowercase(&mut self, string: &str) {
         let start = self.text.len();
         self.push(string);
@@ -52,7 +57,7 @@ impl Strings {
     }
 
     /// The place of `wanted`, if the strings are in byte order.
-    pub(crate) fn find_sorted(&self, wanted: &str) -> Option<usize> {
+    pub fn find_sorted(&self, wanted: &str) -> Option<usize> {
         let starts = &self.offsets[..self.len()];
         // Sorted strings are not empty, so a start tells its index.
         starts
@@ -76,8 +81,8 @@ impl Strings {
     }
 
     /// What `fill(index, out)` pushes for each index below `len`, in order but made in parallel.
-    pub(crate) fn build(len: usize, fill: impl Fn(usize, &mut Self) + Sync) -> Self {
-        const CHUNK: usize = 4096;
+    pub fn build(len: usize, fill: impl Fn(usize, &mut Self) + Sync) -> Self {
+        const CHUNK: usize = 512;
         let part = |first: usize| {
             let mut part = Self::default();
             (first..len.min(first + CHUNK)).for_each(|index| fill(index, &mut part));

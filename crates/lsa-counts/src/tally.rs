@@ -88,16 +88,17 @@ impl<C: Count> Tally<C> {
         statistics: &TermStatistics,
         pruning: &Pruning,
     ) -> Result<Counts<C>, CountError> {
-        let spelling = |term: usize| &self.lexicon.spellings[statistics.shown[term] as usize];
-        let kept = pruning.select(self.matrix.rows(), statistics, spelling)?;
-        let mut column_of = vec![NO_COLUMN; self.lexicon.terms.len()];
-        for (column, &term) in kept.iter().enumerate() {
-            column_of[term] = column as u32;
-        }
-        let columns: Vec<u32> =
-            self.lexicon.term_of.iter().map(|&term| column_of[term as usize]).collect();
-        let matrix = merge_columns(self.matrix.view(), &columns, kept.len());
-        Ok(Counts { matrix, terms: kept.into_iter().map(spelling).collect(), column_of })
+        let column_of = self.lexicon.columns(self.matrix.rows(), statistics, pruning, None)?;
+        Ok(self.in_columns(statistics, column_of))
+    }
+
+    /// Adds up the spellings of each term, in the columns that [`Lexicon::columns`] gave.
+    pub fn in_columns(&self, statistics: &TermStatistics, column_of: Vec<u32>) -> Counts<C> {
+        let kept = statistics.shown.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);
+        let terms: Strings = kept.map(|pair| &self.lexicon.spellings[*pair.0 as usize]).collect();
+        let matrix =
+            merge_columns(self.matrix.view(), &self.lexicon.by_spelling(&column_of), terms.len());
+        Counts { matrix, terms, column_of }
     }
 }
 

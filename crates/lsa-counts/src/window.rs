@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::pairs::Blocks;
 use crate::stream::Stream;
-use crate::{Corpus, CountError, NO_COLUMN, Pairs, Pruning, TermStatistics};
+use crate::{Corpus, CountError, NO_COLUMN, Pairs, Pruning, Tally, TermStatistics};
 
 const MAX_SIZE: usize = 1000;
 /// Divisible by 1 to 16, so harmonic weights are exact that far.
@@ -91,13 +91,15 @@ impl WindowOptions {
         memory: Option<u64>,
     ) -> Result<Pairs, CountError> {
         self.validate()?;
-        let statistics = corpus.tally_words().statistics();
+        let statistics =
+            Tally { matrix: corpus.count_words(&corpus.chunks), lexicon: corpus.lexicon.clone() }
+                .statistics();
         let TermStatistics { df, totals, shown } = &statistics;
         let is_common = |term: &usize| totals[*term] >= self.min_count as f64;
         let select = |pruning: &Pruning| -> Result<Vec<usize>, CountError> {
             let spelling = |term: usize| &corpus.lexicon.spellings[shown[term] as usize];
             let kept: Vec<_> = pruning
-                .select(corpus.documents(), &statistics, spelling)?
+                .select(corpus.documents(), &statistics, spelling, |_| true)?
                 .into_iter()
                 .filter(is_common)
                 .collect();

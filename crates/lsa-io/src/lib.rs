@@ -15,14 +15,20 @@
 //! Readers stream. Their errors name the file, the line and the `lsa` flag that would help.
 
 mod read;
+mod value;
 mod write;
 
 pub use read::{
-    Encoding, InputFormat, Place, Problem, ReadError, ReadOptions, Reader, Record, Summary, Unit,
-    is_matrix, read_analogies, read_lines, read_matrix_market, read_qrels, read_word_pairs,
+    CountMatrix, Encoding, InputFormat, MatrixFormat, Place, Problem, ReadError, ReadOptions,
+    Reader, Record, Summary, Table, TableRow, Unit, is_catching_panics, is_matrix, read_analogies,
+    read_lines, read_matrix, read_matrix_market, read_qrels, read_word_pairs,
 };
+pub use value::Value;
+#[cfg(feature = "parquet")]
+pub use write::write_parquet_vectors;
 pub use write::{
-    Cell, TableFormat, TableWriter, plain_text, write_lines, write_matrix_market, write_word2vec,
+    Cell, NewColumn, SheetFormat, TableFormat, TableWriter, plain_text, write_lines,
+    write_matrix_market, write_npy, write_npz, write_word2vec,
 };
 
 /// A name that is not among those an option takes.

@@ -1,6 +1,6 @@
 //! Matrix Market files, sound and broken.
 
-use lsa_io::read_matrix_market;
+use lsa_io::{CountMatrix, MatrixFormat, read_matrix, read_matrix_market};
 use lsa_testkit::generate::from_rows;
 
 fn read(text: &str) -> Result<lsa_core::Csr<f64>, String> {
@@ -54,5 +54,61 @@ fn the_public_samples_equal_their_general_forms() {
             lsa_testkit::data::path(&format!("formats/matrix-market/{name}{form}.mtx"))
         });
         assert_eq!(read_matrix_market(&short).unwrap(), read_matrix_market(&long).unwrap());
+    }
+}
+
+fn read_named(name: &str, bytes: impl AsRef<[u8]>) -> Result<CountMatrix, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    read_matrix(&path, MatrixFormat::of(&path).unwrap()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_other_format_of_one_matrix() {
+    let expected = read("coordinate real general\n3 3 3\n1 1 2\n1 3 1\n3 2 0.5").unwrap();
+    let mut npz = Vec::new();
+    lsa_io::write_npz(&mut npz, &[expected.clone()][..]).unwrap();
+    for (name, bytes) in [
+        ("docword.x.txt", &b"3\n3\n3\n1 1 2\n1 3 1\n3 2 0.5\n"[..]),
+        ("x.dat", b"2 2:1 0:2\r\n0\r\n1 1:0.5\r\n"),
+        ("x.svm", b"# from 1\na qid:1 1:2 3:1 # note\nb\na 2:.5"),
+        ("x.svm", b"1 0:2 2:1\n1\n1 1:.5"),
+        ("x.npz", &npz),
+    ] {
+        assert_eq!(read_named(name, bytes).unwrap().counts, expected, "{name}");
+    }
+    assert_eq!(read_named("x.svm", "a 1:1\nb 1:1").unwrap().labels.unwrap(), ["a", "b"]);
+}
+
+#[test]
+fn errors_of_the_other_formats_name_the_line() {
+    for (name, text, part) in [
+        ("x.uci", "3\n3\n", "line 2: it must start"),
+        ("x.uci", "1\n1\n1\n1 2 1", "line 4: row 1, column 2 is outside"),
+        ("x.uci", "4000000000\n4000000000\n1\n1 1 1", "too large"),
+        ("x.ldac", "1 0:1\n2 0:1", "line 2: it starts with `2`"),
+        ("x.svm", "1 1:1\n1 1:-1", "line 2: `1:-1` is no count"),
+        ("x.svm", "1 4000000000:1", "too large"),
+        ("x.svm", "1 1:1e308 1:1e308", "too large"),
+        ("x.npz", "PK", "save it again"),
+    ] {
+        let message = read_named(name, text).unwrap_err();
+        assert!(message.contains(part), "{message}");
+    }
+}
+
+#[test]
+#[ignore = "needs LSA_DATA"]
+fn the_public_samples_have_their_published_sizes() {
+    let read = |name: &str| {
+        let path = lsa_testkit::data::path(&format!("formats/{name}"));
+        let counts = read_matrix(&path, MatrixFormat::of(&path).unwrap()).unwrap().counts;
+        (counts.shape(), counts.data().iter().sum::<f64>())
+    };
+    assert_eq!(read("uci-bow/docword.kos.txt"), ((3430, 6906), 467_714.0));
+    assert_eq!(read("lda-c/ap.dat"), ((2246, 10_473), 435_838.0));
+    for extension in ["mm", "uci", "blei", "svmlight"] {
+        assert_eq!(read(&format!("gensim/testcorpus.{extension}")), ((9, 12), 29.0), "{extension}");
     }
 }

@@ -8,6 +8,7 @@ use lsa_counts::{Analyzer, Strings, Tally};
 use lsa_neighbors::Hit;
 use lsa_store::{Array, Container, StringArray};
 
+use crate::collection::Catalog;
 use crate::metadata::require;
 use crate::{Collection, ModelError, Result};
 
@@ -18,16 +19,19 @@ pub struct Documents {
     excerpts: Option<StringArray>,
     /// Empty, unless rows are passages.
     places: Array<[u64; 2]>,
+    fields: Vec<(String, StringArray)>,
 }
 
 impl Documents {
-    pub(crate) fn put(
-        container: &mut Container,
-        ids: Strings,
-        labels: Strings,
-        excerpts: Option<Strings>,
-        places: Vec<[u64; 2]>,
-    ) {
+    pub(crate) fn put(container: &mut Container, catalog: Catalog) {
+        let Catalog { ids, labels, excerpts, places, fields } = catalog;
+        container.put_strings(
+            "fields",
+            Strings::from_iter(fields.iter().map(|field| &field.0)).into_parts(),
+        );
+        for (at, (_, values)) in fields.into_iter().enumerate() {
+            container.put_strings(&format!("fields.{at}"), values.into_parts());
+        }
         container.put_array("passages", places);
         container.put_strings("ids", ids.into_parts());
         container.put_strings("labels", labels.into_parts());
@@ -43,7 +47,21 @@ impl Documents {
             container.contains("excerpts").then(|| container.strings("excerpts")).transpose()?;
         let places = container.array("passages")?;
         require(places.is_empty() || places.len() == rows, "passages")?;
-        Ok(Self { ids, labels, excerpts, places })
+        // Format 1 has none.
+        let names =
+            container.contains("fields").then(|| container.strings("fields")).transpose()?;
+        let field = |(at, name): (usize, Result<&str, _>)| {
+            let values = container.strings(&format!("fields.{at}"))?;
+            require(values.len() == rows, "fields")?;
+            Ok((name.map_err(ModelError::Store)?.to_owned(), values))
+        };
+        let fields = names
+            .iter()
+            .flat_map(StringArray::iter)
+            .enumerate()
+            .map(field)
+            .collect::<Result<_>>()?;
+        Ok(Self { ids, labels, excerpts, places, fields })
     }
 
     /// The id of a row.
@@ -59,6 +77,26 @@ impl Documents {
     /// The labels, numbered.
     pub fn classes(&self) -> Result<Classes> {
         Ok(Classes::of(self.labels.iter().collect::<Result<Vec<_>, _>>()?.into_iter()))
+    }
+
+    /// The names of the fields that were kept.
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|field| &*field.0)
+    }
+
+    /// Each row's value of a field that was kept, or of `label`. The name's letter case is free.
+    pub fn field(&self, name: &str) -> Result<Vec<&str>> {
+        let all = || {
+            self.fields.iter().map(|field| (&*field.0, &field.1)).chain([("label", &self.labels)])
+        };
+        let found = all().find(|field| field.0 == name);
+        match found.or_else(|| all().find(|field| field.0.to_lowercase() == name.to_lowercase())) {
+            Some((_, values)) => Ok(values.iter().collect::<Result<_, _>>()?),
+            None => Err(ModelError::UnknownField {
+                name: name.into(),
+                known: all().map(|field| field.0.into()).collect(),
+            }),
+        }
     }
 
     /// The start of a row's text, if the model holds excerpts.
@@ -123,14 +161,15 @@ impl Documents {
             excerpts.as_ref().is_none_or(|excerpts| excerpts.len() == self.ids.len()),
             "excerpts",
         )?;
-        Ok(Collection {
-            analyzer,
-            tally,
+        let field = |(name, values): &(String, StringArray)| Ok((name.clone(), all(values)?));
+        let catalog = Catalog {
             ids: all(&self.ids)?,
             labels: all(&self.labels)?,
             excerpts,
             places: self.places.all()?.to_vec(),
-        })
+            fields: self.fields.iter().map(field).collect::<Result<_>>()?,
+        };
+        Ok(Collection { analyzer, tally, catalog })
     }
 }
 

@@ -47,6 +47,14 @@ pub enum ModelError {
         /// Some that there are.
         known: Vec<String>,
     },
+    /// The model kept no field of this name.
+    #[error("the model has no field `{name}`, only {}; keep it when fitting", known.join(", "))]
+    UnknownField {
+        /// The name asked for.
+        name: String,
+        /// Those that there are.
+        known: Vec<String>,
+    },
     /// A change would leave none of the model's terms.
     #[error("no word that the model uses would be left; fit a new model, or delete the file")]
     NothingLeft,

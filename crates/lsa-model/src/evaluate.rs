@@ -76,7 +76,7 @@ impl Model {
         let predictions = self.classify(test)?;
         let predicted =
             predictions.iter().map(|prediction| prediction.as_ref().map_or("", |p| &p.label));
-        let classes = Classes::of(test.labels.iter().chain(predicted)).of_row;
+        let classes = Classes::of(test.catalog.labels.iter().chain(predicted)).of_row;
         let (truth, predicted) = classes.split_at(predictions.len());
         if truth.iter().all(Option::is_none) {
             return Err(ModelError::NoLabels);
@@ -135,9 +135,9 @@ pub fn compare(
     queries: &[TestQuery],
     progress: &dyn Progress,
 ) -> Vec<(&'static str, Result<Trial>)> {
-    let classes = Classes::of(collection.labels.iter());
+    let classes = Classes::of(collection.catalog.labels.iter());
     let is_labelled = classes.names.len() > 1;
-    let mut rows: Vec<usize> = (0..collection.ids.len()).collect();
+    let mut rows: Vec<usize> = (0..collection.catalog.ids.len()).collect();
     fastrand::Rng::with_seed(base.seed).shuffle(&mut rows);
     let mut seen = vec![0usize; classes.names.len()];
     let (mut test, mut training): (Vec<_>, Vec<_>) = rows.into_iter().partition(|&row| {
@@ -149,8 +149,11 @@ pub fn compare(
     let [test, training] =
         [test, training].map(|rows| Collection::gather(&[(collection, &rows)]).without_excerpts());
 
-    let clusters =
-        if is_labelled { classes.names.len() } else { CLUSTERS.min(training.ids.len() / 8).max(2) };
+    let clusters = if is_labelled {
+        classes.names.len()
+    } else {
+        CLUSTERS.min(training.ids().len() / 8).max(2)
+    };
     let trial = |method: Method| {
         let is_supervised = method.is_supervised();
         let (options, training, start) =
@@ -178,7 +181,9 @@ pub fn compare(
             retrieval,
             k: model.info.dimensions(),
             seconds,
-            classes: (!test.ids.is_empty()).then(|| model.score_classes(&test)).transpose()?,
+            classes: (!test.catalog.ids.is_empty())
+                .then(|| model.score_classes(&test))
+                .transpose()?,
             clusters: (is_labelled && !is_supervised)
                 .then(|| model.score_clusters(&found))
                 .transpose()?,

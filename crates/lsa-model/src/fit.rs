@@ -1,7 +1,7 @@
 //! From a collection to a model: prune, weight, reduce, and lay out what is kept.
 
-use lsa_core::{Csr, CsrView, Panel, Progress};
-use lsa_counts::{Counts, Frequency, Language, Lexicon, NO_COLUMN, Strings};
+use lsa_core::{Csr, CsrView, Panel, Progress, build_rows, transpose};
+use lsa_counts::{Counts, Frequency, Language, Lexicon, NO_COLUMN, Strings, Tally};
 use lsa_neighbors::GraphOptions;
 use lsa_store::Container;
 use lsa_weight::{Scheme, class_factors};
@@ -28,13 +28,28 @@ pub struct WeightedCounts {
 }
 
 impl Collection {
-    /// The matrix that a fit with these options would reduce.
+    /// The matrix that a fit with these options would reduce. With a fixed vocabulary, it has a
+    /// column for each entry, in their order.
     pub fn matrix(&self, terms: &TermOptions, scheme: &Scheme) -> Result<WeightedCounts> {
-        let statistics = self.tally.statistics();
-        let pruning = terms.pruning(self.ids.len(), &statistics.df);
-        let Counts { matrix, terms, .. } = self.tally.prune_with(&statistics, &pruning)?;
+        let (Tally { lexicon, .. }, statistics) = (&self.tally, self.tally.statistics());
+        let (column_of, min_df) =
+            terms.columns(&self.analyzer, lexicon, self.ids().len(), &statistics)?;
+        let Counts { mut matrix, mut terms, column_of } =
+            self.tally.in_columns(&statistics, column_of);
+        if let Some(entries) = self.analyzer.vocabulary() {
+            let by_term = transpose(matrix.view());
+            let by_entry = build_rows((entries.len(), matrix.rows()), |entry, out| {
+                let column = lexicon.terms.find_sorted(&entries[entry]).map(|term| column_of[term]);
+                if let Some(holders) = column.and_then(|column| by_term.outer_view(column as usize))
+                {
+                    holders.iter().for_each(|(row, &count)| out.push(row as u32, count));
+                }
+            });
+            (matrix, terms) =
+                (transpose(by_entry.view()), self.analyzer.shape.vocabulary.iter().collect());
+        }
         let matrix = scheme.fit(matrix.view())?.transform(matrix.view())?;
-        Ok(WeightedCounts { matrix, terms, min_df: pruning.min_df })
+        Ok(WeightedCounts { matrix, terms, min_df })
     }
 }
 
@@ -56,18 +71,18 @@ impl Model {
         progress: &dyn Progress,
     ) -> Result<Self> {
         options.validate()?;
-        let (mut container, documents) = (Container::default(), collection.ids.len());
-        let (analyzer, tally, classes) =
-            (collection.analyzer.clone(), &collection.tally, Classes::of(collection.labels.iter()));
+        let (mut container, documents) = (Container::default(), collection.catalog.ids.len());
+        let (analyzer, tally, classes) = (
+            collection.analyzer.clone(),
+            &collection.tally,
+            Classes::of(collection.catalog.labels.iter()),
+        );
 
         progress.update("weighting", 0, None)?;
         let statistics = tally.statistics();
-        let min_df = options
-            .terms
-            .min_df
-            .or(options.method.is_supervised().then_some(Frequency::Documents(1)));
-        let pruning = TermOptions { min_df, ..options.terms }.pruning(documents, &statistics.df);
-        let Counts { matrix: counts, column_of, .. } = tally.prune_with(&statistics, &pruning)?;
+        let (column_of, min_df) =
+            options.terms_in_force().columns(&analyzer, &tally.lexicon, documents, &statistics)?;
+        let Counts { matrix: counts, column_of, .. } = tally.in_columns(&statistics, column_of);
         let lexicon = put_collection(&mut container, collection)?;
         let weighting = options.weighting();
         let mut weigher = weighting.documents.fit(counts.view())?;
@@ -114,7 +129,7 @@ impl Model {
             terms,
             all_terms: statistics.df.len(),
             tokens: statistics.totals.iter().sum(),
-            min_df: pruning.min_df,
+            min_df,
             mean_size: (weigher.mean_length, weigher.mean_distinct),
             fitted,
             ensemble,
@@ -140,8 +155,8 @@ impl Model {
 
 /// Stores all of a collection but its lexicon, which is returned.
 pub(crate) fn put_collection(container: &mut Container, collection: Collection) -> Result<Lexicon> {
-    let Collection { tally, ids, labels, excerpts, places, .. } = collection;
-    Documents::put(container, ids, labels, excerpts, places);
+    let Collection { tally, catalog, .. } = collection;
+    Documents::put(container, catalog);
     StoredWeights::put(container, "postings", postings(&tally)?);
     StoredCounts::put(container, "counts", tally.matrix);
     Ok(tally.lexicon)

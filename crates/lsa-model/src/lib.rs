@@ -26,11 +26,13 @@ mod documents;
 mod error;
 mod evaluate;
 mod fit;
+mod format_1;
 mod metadata;
 mod model;
 mod nearest;
 mod options;
 mod postings;
+mod reading;
 mod reduce;
 mod running_text;
 mod search;
@@ -44,7 +46,7 @@ mod words;
 
 pub use classify::Prediction;
 pub use clusters::{Cluster, Clusters};
-pub use collection::{Collection, Document, in_batches};
+pub use collection::{Collection, Document};
 pub use documents::{Classes, Documents};
 pub use error::ModelError;
 pub use evaluate::{ClusterScores, TestQuery, Trial, compare};
@@ -54,6 +56,7 @@ pub use model::{Model, Transformed, Vectors};
 pub use options::{
     Dimensions, FitOptions, LpiSettings, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
 };
+pub use reading::in_batches;
 pub use running_text::{Collocation, CollocationOptions, Ranking, RunningText};
 pub use search::{Explanation, Mode, SearchOptions};
 pub use topics::{Pole, Topic, TopicOptions};
@@ -61,7 +64,10 @@ pub use update::Drift;
 pub use word_fit::WordSettings;
 pub use words::WordScore;
 
-pub use lsa_counts::{Analyzer, Frequency, Language, LanguageChoice, TextOptions, Tokenizer};
+pub use lsa_counts::{
+    Accents, Analyzer, Characters, Frequency, Language, LanguageChoice, Ngrams, Pattern, TermShape,
+    TextOptions, Tokenizer,
+};
 pub use lsa_eval::{ClassScores, RetrievalScores};
 pub use lsa_neighbors::{Hit, KMeansOptions};
 pub use lsa_search::Answer;

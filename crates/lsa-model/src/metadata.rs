@@ -1,7 +1,8 @@
 //! The small part of a model: all that is not an array.
 //!
 //! bincode stores fields by position, so every type reachable from [`Stored`] is part of the
-//! file format. To change one, keep a copy of it for `V1`, add a `V2`, and convert on opening.
+//! file format. To change one, keep a copy of it for the old versions, add a new one, and
+//! convert on opening, as `format_1.rs` does.
 //! The saved models in `lsa-cli/tests/fixtures` fail if that is forgotten.
 
 use lsa_counts::{Analyzer, Frequency, Language};
@@ -148,7 +149,8 @@ impl SvdFit {
 
 #[derive(Serialize, Deserialize)]
 enum Stored {
-    V1(Info),
+    V1(crate::format_1::Info),
+    V2(Info),
 }
 
 const SECTION: &str = "metadata";
@@ -165,11 +167,14 @@ impl Info {
     }
 
     pub(crate) fn put(self, container: &mut Container) {
-        container.put_value(SECTION, &Stored::V1(self));
+        container.put_value(SECTION, &Stored::V2(self));
     }
 
     pub(crate) fn open(container: &Container) -> Result<Self> {
-        let Stored::V1(info) = container.value(SECTION)?;
+        let info = match container.value(SECTION)? {
+            Stored::V1(info) => info.into(),
+            Stored::V2(info) => info,
+        };
         require(
             info.dimensions() > 0 && info.fitted.is_consistent() && info.ensemble.is_consistent(),
             SECTION,

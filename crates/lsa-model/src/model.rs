@@ -9,8 +9,8 @@ use lsa_counts::{Counter, Tally};
 use lsa_store::Container;
 use lsa_weight::Weigher;
 
-use crate::collection::widen;
 use crate::postings::StoredWeights;
+use crate::reading::widen;
 use crate::space::{ENSEMBLE, MAIN, Space, drop_unused_columns, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;

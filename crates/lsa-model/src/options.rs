@@ -1,6 +1,6 @@
 //! What to fit, and the defaults that follow from a collection's size.
 
-use lsa_counts::{Frequency, Pruning};
+use lsa_counts::{Analyzer, Frequency, Lexicon, Pruning, TermStatistics};
 use lsa_lpi::LpiOptions;
 use lsa_neighbors::{EdgeWeight, Search};
 use lsa_plsi::{PlsiOptions, Temperature};
@@ -42,6 +42,12 @@ impl FitOptions {
             Method::Words(settings) => settings.validate()?,
         }
         Ok(())
+    }
+
+    /// A supervised fit has a use for the rarest terms too.
+    pub(crate) fn terms_in_force(&self) -> TermOptions {
+        let all = self.method.is_supervised().then_some(Frequency::Documents(1));
+        TermOptions { min_df: self.terms.min_df.or(all), ..self.terms }
     }
 
     /// The weighting chosen, or the method's default.
@@ -222,6 +228,20 @@ pub struct TermOptions {
 }
 
 impl TermOptions {
+    /// The column of each term, and the lower limit that was applied.
+    pub(crate) fn columns(
+        &self,
+        analyzer: &Analyzer,
+        lexicon: &Lexicon,
+        documents: usize,
+        statistics: &TermStatistics,
+    ) -> Result<(Vec<u32>, Frequency)> {
+        let vocabulary = analyzer.vocabulary();
+        let min_df = self.min_df.or(vocabulary.as_ref().map(|_| Frequency::Documents(1)));
+        let pruning = Self { min_df, ..*self }.pruning(documents, &statistics.df);
+        Ok((lexicon.columns(documents, statistics, &pruning, vocabulary.as_ref())?, pruning.min_df))
+    }
+
     pub(crate) fn pruning(&self, documents: usize, df: &[u64]) -> Pruning {
         let can_spare_single = documents >= 1000 && df.iter().any(|&df| df > 1);
         Pruning {

@@ -7,9 +7,9 @@ use lsa_core::{Csr, Progress};
 use lsa_counts::{Counter, NO_COLUMN, Tally, merge_columns};
 use lsa_store::Container;
 
-use crate::collection::Extras;
 use crate::fit::{put_collection, put_graph};
 use crate::model::Role;
+use crate::reading::Extras;
 use crate::space::{ENSEMBLE, MAIN, Space, empty_rows};
 use crate::vocabulary::Vocabulary;
 use crate::{Collection, Document, Info, Model, ModelError, Result};
@@ -32,7 +32,7 @@ impl Model {
         documents: impl Iterator<Item = Result<Document, E>> + Send,
         progress: &dyn Progress,
     ) -> Result<Collection> {
-        let extras = Extras { finds_phrases: false, passages: self.info.analyzer.passages };
+        let extras = Extras { passages: self.info.analyzer.passages, ..Extras::default() };
         Collection::count(documents, Counter::with_analyzer(&self.info.analyzer), extras, progress)
     }
 
@@ -44,14 +44,23 @@ impl Model {
         refit: bool,
         progress: &dyn Progress,
     ) -> Result<(Self, Drift)> {
-        let (old, ids): (_, HashSet<&str>) = (self.collection()?, new.ids.iter().collect());
-        let kept: Vec<usize> =
-            (0..old.ids.len()).filter(|&row| !ids.contains(&old.ids[row])).collect();
-        let all =
-            Collection::gather(&[(&old, &kept), (new, &(0..new.ids.len()).collect::<Vec<_>>())]);
+        let (old, ids): (_, HashSet<&str>) = (self.collection()?, new.catalog.ids.iter().collect());
+        let kept: Vec<usize> = (0..old.catalog.ids.len())
+            .filter(|&row| !ids.contains(&old.catalog.ids[row]))
+            .collect();
+        let all = Collection::gather(&[
+            (&old, &kept),
+            (new, &(0..new.catalog.ids.len()).collect::<Vec<_>>()),
+        ]);
         let total = |matrix: &Csr<f64>| matrix.data().iter().sum::<f64>();
         let drift = Drift {
-            replaced: old.ids.iter().filter(|id| ids.contains(id)).collect::<HashSet<_>>().len(),
+            replaced: old
+                .catalog
+                .ids
+                .iter()
+                .filter(|id| ids.contains(id))
+                .collect::<HashSet<_>>()
+                .len(),
             unknown: (1.0
                 - total(&self.vocabulary.project(&new.tally)?) / total(&new.tally.matrix))
             .max(0.0),
@@ -60,7 +69,7 @@ impl Model {
         };
         let model = match refit {
             true => Self::fit(all, &self.info.options, progress)?,
-            false => self.refold(all, new.ids.len(), progress)?,
+            false => self.refold(all, new.catalog.ids.len(), progress)?,
         };
         Ok((model, drift))
     }
@@ -70,13 +79,21 @@ impl Model {
     pub fn remove(&self, ids: &[&str], progress: &dyn Progress) -> Result<Self> {
         let old = self.collection()?;
         let (known, gone): (HashSet<&str>, HashSet<&str>) =
-            (old.ids.iter().collect(), ids.iter().copied().collect());
+            (old.catalog.ids.iter().collect(), ids.iter().copied().collect());
         if let Some(&id) = ids.iter().find(|id| !known.contains(*id)) {
-            return Err(ModelError::UnknownDocument { id: id.into(), example: old.ids[0].into() });
+            return Err(ModelError::UnknownDocument {
+                id: id.into(),
+                example: old.catalog.ids[0].into(),
+            });
         }
-        let kept: Vec<usize> =
-            (0..old.ids.len()).filter(|&row| !gone.contains(&old.ids[row])).collect();
-        self.refold(Collection::gather(&[(&old, &kept)]), old.ids.len() - kept.len(), progress)
+        let kept: Vec<usize> = (0..old.catalog.ids.len())
+            .filter(|&row| !gone.contains(&old.catalog.ids[row]))
+            .collect();
+        self.refold(
+            Collection::gather(&[(&old, &kept)]),
+            old.catalog.ids.len() - kept.len(),
+            progress,
+        )
     }
 
     /// What the model was fitted to, as far as it keeps that.

@@ -1,7 +1,7 @@
 //! Word vectors: window counts, PMI, then truncated SVD.
 
 use lsa_core::{Csr, Panel, Progress, Reducer, RowBlocks, SparseOperator, SparseRows};
-use lsa_counts::{Decay, Language, NO_COLUMN, Pairs, Strings, TermStatistics, WindowOptions};
+use lsa_counts::{Decay, Language, NO_COLUMN, Pairs, TermStatistics, WindowOptions};
 use lsa_store::Container;
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Association, PmiOptions, Scheme, Statistics};
@@ -145,7 +145,7 @@ impl Model {
         let (reduced, words, statistics) = settings.reduce(pairs, seed, memory, progress)?;
 
         let mut container = Container::default();
-        Documents::put(&mut container, Strings::default(), Strings::default(), None, Vec::new());
+        Documents::put(&mut container, Default::default());
         StoredWeights::put(&mut container, "postings", Csr::zero((0, 0)));
         StoredCounts::put(&mut container, "counts", Csr::zero((0, lexicon.spellings.len())));
         let mut column_of = vec![NO_COLUMN; statistics.df.len()];

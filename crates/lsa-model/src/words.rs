@@ -62,10 +62,9 @@ impl Model {
                 &tally.lexicon.terms[tally.lexicon.term_of[spelling as usize] as usize]
             });
             // A phrase comes with its words, and is longer than each of them.
-            let whole = terms
-                .max_by_key(|term| term.len())
-                .filter(|term| term.split(' ').count() + 1 >= spellings.nnz());
-            let whole = whole.filter(|term| spellings.nnz() == 1 || term.contains(' '));
+            let words = terms.clone().filter(|term| !term.contains(' ')).count();
+            let whole =
+                terms.max_by_key(|term| term.len()).filter(|term| term.split(' ').count() >= words);
             Ok(whole
                 .map(|term| self.vocabulary.find(term))
                 .transpose()?

@@ -48,6 +48,11 @@ impl Container {
         self.sections.contains_key(name)
     }
 
+    /// The names of all arrays and values.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.sections.keys().map(String::as_str)
+    }
+
     fn section(&self, name: &str) -> Result<&Arc<Section>, StoreError> {
         self.sections.get(name).ok_or_else(|| StoreError::damaged(name))
     }

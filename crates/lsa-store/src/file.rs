@@ -15,7 +15,7 @@ use crate::section::{Backing, CHUNK, Section};
 use crate::{AtomicFile, Container, StoreError};
 
 /// The newest format that this release reads, and the one that it writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 /// The first byte keeps the file from passing for text.
 const MAGIC: [u8; 8] = *b"\x89LSA\r\n\x1a\n";
 const ALIGNMENT: usize = 64;

@@ -9,6 +9,7 @@ mod case;
 mod lpi;
 mod lsa;
 mod plsi;
+pub mod read;
 mod search;
 mod table;
 mod words;
@@ -22,6 +23,8 @@ use case::{Case, Tools};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Stage {
+    /// Each file format
+    Read,
     Counts,
     Weight,
     Svd,
@@ -100,6 +103,7 @@ impl Bench {
                     Stage::Search => {
                         ks(&[300]).into_iter().try_for_each(|k| search::search(case, k))?
                     }
+                    Stage::Read => read::speeds(case, self.data.as_deref())?,
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,
                     Stage::Svd => {

@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use anyhow::Result;
 use lsa_core::{Silent, select_rows};
 use lsa_model::{
-    Collection, Dimensions, KMeansOptions, LpiSettings, Method, PlsiSettings, SvdSettings,
-    TopicCount,
+    Collection, Dimensions, Document, KMeansOptions, LpiSettings, Method, PlsiSettings,
+    SvdSettings, TextOptions, TopicCount,
 };
 
 use super::{Sheet, count, fit};
@@ -52,21 +52,26 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         );
     }
 
-    for (name, folder, filters, floor) in
-        [("20news", "20news", &[][..], 0.85), ("R8", "reuters", &r8, 0.97)]
-    {
+    for (name, folder, filters, floor) in [
+        ("20news", "20news", &[][..], 0.85),
+        ("R8", "reuters", &r8, 0.97),
+        ("zh-news", "multilingual/zh-news", &[], 0.85),
+    ] {
         let split = |split| sheet.documents(folder, &[filters, &[("split", split)]].concat());
-        let model = fit(
-            &count(split("train")?)?,
-            Method::Lpi(LpiSettings { supervised: true, ..Default::default() }),
-        )?;
-        let test = model.read(split("test")?.into_iter().map(Ok::<_, Infallible>), &Silent)?;
-        sheet.figure(
-            &format!("{name}: accuracy of supervised LPI"),
-            model.score_classes(&test)?.accuracy,
-            floor,
-        );
+        let accuracy = supervised_accuracy(split("train")?, split("test")?)?;
+        sheet.figure(&format!("{name}: accuracy of supervised LPI"), accuracy, floor);
     }
+    let german = sheet.documents("multilingual/de-news", &[])?;
+    let fold = |fold: usize| {
+        let part = |is_test| {
+            german.iter().enumerate().filter(move |entry| (entry.0 % 5 == fold) == is_test)
+        };
+        let [training, test] =
+            [false, true].map(|is_test| part(is_test).map(|entry| entry.1.clone()).collect());
+        supervised_accuracy(training, test)
+    };
+    let accuracy = (0..5).map(fold).sum::<Result<f64>>()? / 5.0;
+    sheet.figure("de-news: accuracy of supervised LPI in 5 folds", accuracy, 0.78);
 
     let model = fit(
         &news,
@@ -80,6 +85,14 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         .sum::<f64>();
     sheet.figure("20news: NPMI of 32 PLSI topics", npmi / 32.0, 0.3);
     Ok(())
+}
+
+fn supervised_accuracy(training: Vec<Document>, test: Vec<Document>) -> Result<f64> {
+    let method = Method::Lpi(LpiSettings { supervised: true, ..Default::default() });
+    let options = TextOptions { chinese_pairs: true, ..TextOptions::default() };
+    let model = fit(&Collection::from_documents(training, &options)?, method)?;
+    let test = model.read(test.into_iter().map(Ok::<_, Infallible>), &Silent)?;
+    Ok(model.score_classes(&test)?.accuracy)
 }
 
 /// The documents of a count matrix's 30 largest classes.

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lsa_core::{Progress, RowBlocks};
 use lsa_counts::{Strings, WindowOptions};
-use lsa_io::{write_lines, write_matrix_market};
-use lsa_model::WeightedCounts;
+use lsa_io::{write_lines, write_matrix_market, write_npz};
+use lsa_model::{FitOptions, WeightedCounts};
 use lsa_store::AtomicFile;
 use lsa_weight::Scheme;
 
@@ -23,7 +23,7 @@ pub struct Counts {
     /// The documents, in any form that `lsa fit` reads
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// The Matrix Market file to write; terms go to FILE.terms and ids to FILE.ids
+    /// A .mtx (Matrix Market) or .npz (scipy) file; terms go to FILE.terms and ids to FILE.ids
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -38,10 +38,14 @@ pub struct Counts {
 
 impl Counts {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["npz", "npy", "gz", "csv", "tsv"].iter().any(|other| extension == *other) {
+        let extension = output::extension(&self.output);
+        if ["npy", "gz", "zst", "csv", "tsv", "jsonl", "parquet", "xlsx"]
+            .iter()
+            .any(|other| extension == *other)
+        {
             return Err(Usage(
-                "the matrix is written in Matrix Market form; name the file .mtx".into(),
+                "a matrix is written as Matrix Market or for scipy; name the file .mtx or .npz"
+                    .into(),
             )
             .into());
         }
@@ -53,7 +57,13 @@ impl Counts {
             "without --window",
         )?;
         let scheme = self.matrix.weighting(Scheme::RAW.into())?.documents;
-        let collection = input::collection(&self.inputs, &self.read, &self.text, console)?;
+        let limits = FitOptions {
+            terms: self.matrix.terms(),
+            memory: common.memory,
+            ..FitOptions::default()
+        };
+        let collection =
+            input::collection(&self.inputs, &self.read, &self.text, &[], &limits, console)?;
         let WeightedCounts { matrix, terms, min_df } = collection
             .matrix(&self.matrix.terms(), &scheme)
             .with_context(|| input::naming(&self.inputs))?;
@@ -92,11 +102,16 @@ impl Counts {
         let create = |path: PathBuf| output::create(&path, &self.inputs);
         let beside = |extension| create(self.output.with_added_extension(extension));
         let mut files = [create(self.output.clone())?, beside("terms")?, beside("ids")?];
-        write_matrix_market(&mut files[0], matrix)
-            .and_then(|()| write_lines(&mut files[1], columns.iter()))
-            .and_then(|()| write_lines(&mut files[2], rows.iter()))
-            .and_then(|()| files.into_iter().try_for_each(AtomicFile::commit))
-            .with_context(|| output::cannot_write(&self.output))?;
+        let is_npz = output::extension(&self.output) == "npz";
+        if is_npz {
+            write_npz(&mut files[0], matrix)
+        } else {
+            write_matrix_market(&mut files[0], matrix)
+        }
+        .and_then(|()| write_lines(&mut files[1], columns.iter()))
+        .and_then(|()| write_lines(&mut files[2], rows.iter()))
+        .and_then(|()| files.into_iter().try_for_each(AtomicFile::commit))
+        .with_context(|| output::cannot_write(&self.output))?;
         let path = self.output.display();
         console.note(&format!(
             "Wrote {path}, with its columns' names in {path}.terms and its rows' in {path}.ids."

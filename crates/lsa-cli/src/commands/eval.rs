@@ -189,7 +189,8 @@ impl Compare {
             ..Default::default()
         };
         let queries = self.tests.read()?;
-        let collection = input::collection(&self.inputs, &self.read, &self.text, console)?;
+        let collection =
+            input::collection(&self.inputs, &self.read, &self.text, &[], &base, console)?;
         let mut rows = Vec::new();
         for (name, trial) in lsa_model::compare(&collection, &base, self.k, &queries, console) {
             match trial {

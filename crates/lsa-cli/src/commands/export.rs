@@ -1,17 +1,16 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use lsa_core::Panel;
-use lsa_io::{Cell, write_word2vec};
 use lsa_model::{Model, ModelError};
 
 use crate::args::Common;
 use crate::console::{Console, counted};
 use crate::input::ModelSource;
 use crate::method::MethodName;
-use crate::output::{self, Printer};
+use crate::vector_file::VectorFormat;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum What {
@@ -24,7 +23,7 @@ enum What {
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa export wiki.lsa terms -o wiki.vec")]
 pub struct Export {
-    /// A .tsv, .csv or .jsonl file, or .vec for word2vec's text form
+    /// A .csv, .tsv, .jsonl, .parquet, .npy or .vec (word2vec text) file
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -36,30 +35,13 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let is_word2vec =
-            self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vec"));
-        let format = (!is_word2vec).then(|| output::format_of(&self.output)).transpose()?;
+        let format = VectorFormat::of(&self.output)?;
         let model = self.model.load(MethodName::Lsa, common, console)?;
         let (names, vectors) = self.model.ask(self.vectors(&model))?;
         let rows: Vec<_> = names.iter().map(|(name, row)| (&**name, vectors.row(*row))).collect();
 
-        let mut file = output::create(&self.output, std::slice::from_ref(&self.model.path))?;
-        let written = match format {
-            None => write_word2vec(&mut file, &rows),
-            Some(format) => {
-                let mut printer = Printer::new(
-                    &mut file,
-                    format,
-                    &[["id", "word"][self.what as usize], "vector"],
-                );
-                let cells: Vec<_> = rows
-                    .iter()
-                    .map(|&(name, vector)| vec![name.into(), Cell::Vector(vector)])
-                    .collect();
-                printer.write(&cells).and_then(|()| printer.finish().map(drop))
-            }
-        };
-        written.and_then(|()| file.commit()).with_context(|| output::cannot_write(&self.output))?;
+        let column = ["id", "word"][self.what as usize];
+        format.save(&self.output, std::slice::from_ref(&self.model.path), column, &rows)?;
         console.note(&format!(
             "Wrote {} to {}.",
             counted(rows.len(), "vector"),

@@ -13,7 +13,7 @@ use crate::output;
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa fit news.jsonl.gz -o news.lsa -k 300")]
 pub struct Fit {
-    /// Folders, plain text, CSV, JSON or a count matrix, gzipped or not; - for standard input
+    /// Folders, text, HTML, CSV, xlsx, Parquet, JSON or a count matrix, compressed or not; - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The model file to write

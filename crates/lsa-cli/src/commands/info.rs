@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::Args;
 use lsa_io::Cell;
-use lsa_model::{Fitted, Model};
+use lsa_model::{Accents, Fitted, Model};
 
 use crate::args::Common;
 use crate::console::Console;
@@ -54,7 +54,7 @@ impl Info {
 
 fn fields(model: &Model, documents: usize) -> Vec<(&'static str, Cell<'static>)> {
     let info = model.info();
-    let (options, analyzer) = (&info.options, &info.analyzer);
+    let (options, analyzer, shape) = (&info.options, &info.analyzer, &info.analyzer.shape);
     let mut fields = vec![
         ("method", options.method.name().into()),
         ("documents", documents.into()),
@@ -74,6 +74,12 @@ fn fields(model: &Model, documents: usize) -> Vec<(&'static str, Cell<'static>)>
         ("stemming", analyzer.stem.into()),
         ("phrases", analyzer.phrases.len().into()),
         ("numbers", if analyzer.numbers { "keep" } else { "drop" }.into()),
+        ("ngrams", shape.ngrams.lengths().collect()),
+        ("character_ngrams", shape.characters.is_some().into()),
+        ("token_pattern", shape.pattern.clone().map(String::from).into()),
+        ("strip_accents", (shape.accents != Accents::Keep).into()),
+        ("vocabulary", Some(shape.vocabulary.len()).filter(|&entries| entries > 0).into()),
+        ("kept_fields", model.documents().field_names().map(String::from).collect()),
         ("min_df", describe_frequency(info.min_df).into()),
         ("max_df", options.terms.max_df.map(describe_frequency).into()),
         ("max_terms", options.terms.max_terms.into()),

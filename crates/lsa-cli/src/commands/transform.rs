@@ -13,12 +13,13 @@ use crate::input::{self, ModelSource};
 use crate::method::MethodName;
 use crate::output::{self, Format, FormatArg, Printer};
 use crate::summary;
+use crate::vector_file::VectorFormat;
 
 /// Give the vectors of new documents
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa transform news.lsa today.jsonl -o vectors.csv")]
 pub struct Transform {
-    /// Write to this .tsv, .csv or .jsonl file, not to standard output
+    /// Write to this .csv, .tsv, .jsonl, .parquet, .npy or .vec file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -32,22 +33,36 @@ pub struct Transform {
 
 impl Transform {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let Some(path) = &self.output else {
-            let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
-            return self.write(&model, output::stdout(), self.format.resolved(), console).map(drop);
+        let format = match (&self.output, self.format.format) {
+            (Some(path), None) => VectorFormat::of(path)?,
+            _ => VectorFormat::Rows(self.format.resolved()),
         };
-        let format = self.format.format.map_or_else(|| output::format_of(path), Ok)?;
         let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
-        let file = output::create(
-            path,
-            &[&self.inputs[..], std::slice::from_ref(&self.model.path)].concat(),
-        )?;
-        self.write(&model, file, format, console)?
-            .commit()
-            .with_context(|| output::cannot_write(path))
+        let inputs = [&self.inputs[..], std::slice::from_ref(&self.model.path)].concat();
+        match (format, &self.output) {
+            (VectorFormat::Rows(format), None) => {
+                self.print(&model, output::stdout(), format, console).map(drop)
+            }
+            (VectorFormat::Rows(format), Some(path)) => {
+                let file = self.print(&model, output::create(path, &inputs)?, format, console)?;
+                file.commit().with_context(|| output::cannot_write(path))
+            }
+            // These formats say how many vectors there are before they give the first.
+            (_, path) => {
+                let (mut all_ids, mut numbers) = (Vec::<String>::new(), Vec::new());
+                self.fold_in(&model, console, &mut |ids, vectors| {
+                    all_ids.extend(ids.iter().map(|&id| id.into()));
+                    numbers.extend_from_slice(vectors.as_slice());
+                    Ok(())
+                })?;
+                let vectors = numbers.chunks(model.info().dimensions());
+                let rows: Vec<_> = all_ids.iter().map(String::as_str).zip(vectors).collect();
+                format.save(path.as_ref().expect("it named the format"), &inputs, "id", &rows)
+            }
+        }
     }
 
-    fn write<W: Write + Send>(
+    fn print<W: Write + Send>(
         &self,
         model: &Model,
         out: W,
@@ -55,46 +70,45 @@ impl Transform {
         console: &Console,
     ) -> Result<W> {
         let mut printer = Printer::new(out, format, &["id", "vector"]);
+        self.fold_in(model, console, &mut |ids, vectors| {
+            let row = |row: usize| vec![ids[row].into(), Cell::Vector(vectors.row(row))];
+            printer.write(&(0..ids.len()).map(row).collect::<Vec<_>>())
+        })?;
+        Ok(printer.finish()?)
+    }
+
+    fn fold_in(&self, model: &Model, console: &Console, visit: &mut Visit) -> Result<()> {
         let (mut done, mut empty) = (0, 0);
-        let mut print = |ids: Vec<&str>, transformed: Transformed| -> Result<()> {
+        let mut take = |ids: Vec<&str>, transformed: Transformed| -> Result<()> {
             (done, empty) = (done + ids.len(), empty + transformed.empty.len());
             if self.output.is_some() {
                 console.update("folding in", done, None)?;
             }
-            Ok(print_vectors(&mut printer, &ids, &transformed.vectors)?)
+            Ok(visit_dense(&ids, &transformed.vectors, visit)?)
         };
         if let Some(counted) = input::matrix(&self.inputs, &self.model.read, console)? {
-            print(
+            take(
                 counted.ids().iter().collect(),
                 self.model.ask(model.transform_counted(&counted))?,
             )?;
         } else {
             let mut reader = Reader::open(&self.inputs, &self.model.read.options())?;
             in_batches(input::documents(&mut reader), |batch| {
-                print(
-                    batch.iter().map(|document| &*document.id).collect(),
-                    self.model.ask(model.transform(batch))?,
-                )
+                let ids = batch.iter().map(|document| &*document.id).collect();
+                take(ids, self.model.ask(model.transform(batch))?)
             })?;
             input::note_reading(&reader, console);
         }
-        let out = printer.finish()?;
         summary::warn_of_empty(empty, console);
-        Ok(out)
+        Ok(())
     }
 }
 
-fn print_vectors(
-    printer: &mut Printer<impl Write>,
-    ids: &[&str],
-    vectors: &Vectors,
-) -> std::io::Result<()> {
-    let mut print = |ids: &[&str], vectors: &Panel<f32>| {
-        let row = |row: usize| vec![ids[row].into(), Cell::Vector(vectors.row(row))];
-        printer.write(&(0..ids.len()).map(row).collect::<Vec<_>>())
-    };
+type Visit<'a> = dyn FnMut(&[&str], &Panel<f32>) -> std::io::Result<()> + Send + 'a;
+
+fn visit_dense(ids: &[&str], vectors: &Vectors, visit: &mut Visit) -> std::io::Result<()> {
     let rows = match vectors {
-        Vectors::Dense(vectors) => return print(ids, vectors),
+        Vectors::Dense(vectors) => return visit(ids, vectors),
         Vectors::Sparse(rows) => rows,
     };
     // A few at a time, since each is as long as the vocabulary.
@@ -103,7 +117,7 @@ fn print_vectors(
         for (&value, (row, column)) in rows.slice_outer(first..first + ids.len()).iter() {
             vectors.row_mut(row as usize)[column as usize] = value;
         }
-        print(ids, &vectors)?;
+        visit(ids, &vectors)?;
     }
     Ok(())
 }

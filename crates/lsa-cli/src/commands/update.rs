@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lsa_io::Reader;
+use lsa_io::{ReadOptions, Reader};
 use lsa_model::Model;
 use lsa_store::WriteLock;
 
@@ -39,11 +39,18 @@ impl Add {
                 None if self.inputs.is_empty() => model
                     .read_additions(std::iter::empty::<Result<_, lsa_io::ReadError>>(), console)?,
                 None => {
-                    let mut reader = Reader::open(&self.inputs, &self.read.options())?
+                    let names: Vec<String> =
+                        model.documents().field_names().map(String::from).collect();
+                    let options = ReadOptions {
+                        kept_fields: names.clone(),
+                        may_lack_kept_fields: true,
+                        ..self.read.options()
+                    };
+                    let mut reader = Reader::open(&self.inputs, &options)?
                         .numbered_after(model.documents().highest_number()?);
                     let new = model.read_additions(input::documents(&mut reader), console)?;
                     input::note_reading(&reader, console);
-                    new
+                    new.with_fields(names.into_iter().zip(reader.take_kept()).collect())
                 }
             };
             let (changed, drift) = model

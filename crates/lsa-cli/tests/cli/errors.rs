@@ -56,7 +56,7 @@ fn a_bad_model_file_says_which_way_it_is_bad() {
     let folder = Folder::new();
     folder.ok("fit docs.jsonl -o m.lsa");
     let good = folder.read("m.lsa");
-    let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
+    let changed = |at: usize| [&good[..at], &[good[at] ^ 4], &good[at + 1..]].concat();
     for (bytes, part) in [
         (good[..good.len() / 2].to_vec(), "cut short"),
         (changed(good.len() - 9), "altered"),

@@ -95,7 +95,7 @@ fn phrases_become_terms_that_queries_use_too() {
 fn window_counts() {
     let folder = Folder::new();
     folder.ok("words docs.jsonl -o small.lsa");
-    folder.fails("counts docs.jsonl -o c.npz", 2, &["Matrix Market"]);
+    folder.fails("counts docs.jsonl -o c.npy", 2, &["Matrix Market"]);
     folder.write("a.txt", "a b c\nc a");
     let written = |options: &str| {
         folder.ok(&format!("counts a.txt -o w.mtx --window 2 {options}"));

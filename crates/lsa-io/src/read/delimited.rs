@@ -2,134 +2,148 @@
 //!
 //! Quotes are read strictly: a lenient reader lets one that is never closed swallow later rows.
 
-use super::fields::{Row, Selector};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::fields::Selector;
 use super::lines::{Lines, MAX_RECORD};
-use super::{Entries, Entry, Problem, ReadError};
+use super::{HEADER_ROWS, Origin, Problem, ReadError, Row, Rows};
+use crate::Value;
 
 const DELIMITERS: [char; 4] = [',', '\t', ';', '|'];
-/// The header is the first of this many lines that names the text field. Titles may come before it.
-const HEADER_LINES: u64 = 20;
+/// A longer row is cut here, and so is too long for its header.
+const MAX_FIELDS: usize = 1 << 20;
 
-struct Table {
+struct Parser {
     lines: Lines,
-    selector: Selector,
     delimiter: char,
-    header: Vec<String>,
+    names: Arc<[String]>,
     rows: u64,
+    /// The lines that an unclosed quote ran over, to be read as rows after all.
+    again: VecDeque<Line>,
 }
 
-struct Cells<'a> {
-    names: &'a [String],
-    values: &'a [String],
+struct Line {
+    number: u64,
+    text: String,
+    /// If it could not be decoded, which spoils the whole of its row.
+    error: Option<ReadError>,
 }
 
-pub(super) fn entries(mut lines: Lines, selector: Selector) -> Result<Entries, ReadError> {
+pub(super) fn rows(mut lines: Lines, selector: &Selector) -> Result<Rows, ReadError> {
+    let alone = |line: &str, delimiter| split(line, delimiter, || Ok(None)).ok().flatten();
     // For the message: the line that looks most like a header.
-    let mut widest = (1, Vec::new());
-    while let Some(line) = lines.next_line()?.filter(|_| lines.number <= HEADER_LINES) {
-        let split =
-            |delimiter| Some((delimiter, split(line.clone(), delimiter, || Ok(None)).ok()??));
-        let mut readings: Vec<_> = DELIMITERS.into_iter().filter_map(split).collect();
+    let (mut widest, mut above) = ((1, Vec::new()), Vec::<String>::new());
+    while let Some(line) = lines.next_line()?.filter(|_| lines.number <= HEADER_ROWS) {
+        let reading = |delimiter| Some((delimiter, alone(&line, delimiter)?));
+        let mut readings: Vec<_> = DELIMITERS.into_iter().filter_map(reading).collect();
         readings.sort_by_key(|reading| std::cmp::Reverse(reading.1.len()));
         for (delimiter, header) in readings {
-            if selector.finds_text(&Cells { names: &header, values: &[] }) {
-                let mut table = Table { lines, selector, delimiter, header, rows: 0 };
-                return Ok(Box::new(std::iter::from_fn(move || table.next().transpose())));
+            if selector.finds_text(&header) {
+                let title = |line: String| {
+                    let cells = alone(&line, delimiter).unwrap_or_else(|| vec![line]);
+                    cells.into_iter().map(Value::Text).collect()
+                };
+                let (names, again) = (header.into(), VecDeque::new());
+                let mut parser = Parser { lines, delimiter, names, rows: 0, again };
+                return Ok(Rows {
+                    rows: Box::new(std::iter::from_fn(move || parser.next().transpose())),
+                    titles: above.into_iter().map(title).collect(),
+                    origin: Origin::Delimited(delimiter),
+                });
             }
             if widest.1.len() < header.len().min(2) {
                 widest = (lines.number, header);
             }
         }
+        above.push(line);
     }
-    Err(lines.place.at(widest.0).error(selector.no_text(widest.1.iter().map(String::as_str))))
+    Err(lines.place.at(widest.0).error(selector.no_text(&widest.1)))
 }
 
-impl Table {
-    fn next(&mut self) -> Result<Option<Entry>, ReadError> {
-        while let Some(line) = self.lines.next_line()? {
-            let (number, place) = (self.lines.number, self.lines.place.at(self.lines.number));
-            let values = split(line, self.delimiter, || self.lines.next_line())?
-                .ok_or_else(|| place.error(Problem::Quote))?;
-            let used = values
-                .iter()
-                .rposition(|value| !value.trim().is_empty())
-                .map_or(0, |last| last + 1);
-            if used > self.header.len() {
-                return Err(
-                    place.error(Problem::Ragged { found: used, expected: self.header.len() })
-                );
-            }
-            if used > 0 {
-                self.rows += 1;
-                let entry = self.selector.select(
-                    &Cells { names: &self.header, values: &values },
-                    number,
-                    self.rows,
-                );
-                if let Some(entry) = entry.map_err(|problem| place.error(problem))? {
-                    return Ok(Some(entry));
-                }
-            }
+impl Parser {
+    fn next_line(&mut self) -> Result<Option<Line>, ReadError> {
+        if let Some(line) = self.again.pop_front() {
+            return Ok(Some(line));
         }
-        self.selector.never_seen().map_or(Ok(None), |problem| Err(self.lines.place.error(problem)))
+        let mut text = String::new();
+        let error = match self.lines.read_line(&mut text) {
+            Ok(true) => None,
+            Err(error) if error.problem.is_local() => Some(error),
+            end => return end.map(|_| None),
+        };
+        Ok(Some(Line { number: self.lines.number, text, error }))
+    }
+
+    fn next(&mut self) -> Result<Option<Row>, ReadError> {
+        let Some(first) = self.next_line()? else { return Ok(None) };
+        // A quote that is open at the end of such a line would fail where the last one did.
+        let (line, is_doomed, mut further) = (first.number, !self.again.is_empty(), Vec::new());
+        let cells = split(&first.text, self.delimiter, || {
+            let next = if is_doomed { None } else { self.next_line()? };
+            let text = next.as_ref().map(|next| next.text.clone());
+            further.extend(next);
+            Ok(text)
+        })?;
+        let error = |problem| Err(self.lines.place.at(line).error(problem));
+        let Some(cells) = cells else {
+            self.again.extend(further);
+            return first.error.map_or_else(|| error(Problem::Quote), Err);
+        };
+        if let Some(error) = first.error.or(further.into_iter().find_map(|line| line.error)) {
+            return Err(error);
+        }
+        let used =
+            cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1);
+        if used > self.names.len() || cells.len() > MAX_FIELDS {
+            return error(Problem::Ragged { found: cells.len(), expected: self.names.len() });
+        }
+        self.rows += u64::from(used > 0);
+        let values = cells.into_iter().take(self.names.len()).map(Value::Text).collect();
+        let number = (used > 0).then_some(self.rows);
+        Ok(Some(Row { line, number, names: self.names.clone(), values }))
     }
 }
 
 /// The fields of the record that starts with `line`; `None` if a quote is not closed where a field ends.
 fn split(
-    mut line: String,
+    line: &str,
     delimiter: char,
     mut more: impl FnMut() -> Result<Option<String>, ReadError>,
 ) -> Result<Option<Vec<String>>, ReadError> {
-    let (mut fields, mut at) = (Vec::new(), 0);
-    let skip_spaces = |line: &str, at: usize| line.len() - line[at..].trim_start_matches(' ').len();
+    let (mut fields, mut rest) = (Vec::new(), line);
+    let mut later;
+    let find = |byte: u8, text: &str| memchr::memchr(byte, text.as_bytes());
     loop {
-        let opening = skip_spaces(&line, at);
-        if line[opening..].starts_with('"') {
+        if let Some(quoted) = rest.trim_start_matches(' ').strip_prefix('"') {
             let mut field = String::new();
-            at = opening + 1;
+            rest = quoted;
             loop {
-                let Some(quote) = line[at..].find('"') else {
-                    field.extend([&line[at..], "\n"]);
+                let Some(quote) = find(b'"', rest) else {
+                    field.extend([rest, "\n"]);
                     let Some(next) = more()?.filter(|_| field.len() <= MAX_RECORD) else {
                         return Ok(None);
                     };
-                    (line, at) = (next, 0);
+                    later = next;
+                    rest = &later;
                     continue;
                 };
-                field.push_str(&line[at..at + quote]);
-                at += quote + 1;
-                if !line[at..].starts_with('"') {
-                    break;
-                }
+                field.push_str(&rest[..quote]);
+                rest = &rest[quote + 1..];
+                let Some(after_second) = rest.strip_prefix('"') else { break };
                 field.push('"');
-                at += 1;
+                rest = after_second;
             }
             fields.push(field);
-            at = skip_spaces(&line, at);
+            rest = rest.trim_start_matches(' ');
         } else {
-            let len = line[at..].find(delimiter).unwrap_or(line.len() - at);
-            fields.push(line[at..at + len].into());
-            at += len;
+            let field;
+            (field, rest) = rest.split_at(find(delimiter as u8, rest).unwrap_or(rest.len()));
+            fields.push(field.into());
         }
-        match line[at..].chars().next() {
-            None => return Ok(Some(fields)),
-            Some(next) if next == delimiter => at += 1,
-            Some(_) => return Ok(None),
-        }
-    }
-}
-
-impl Row for Cells<'_> {
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str)
-    }
-
-    fn text(&self, index: usize) -> Result<Option<String>, Problem> {
-        let name = &self.names[index];
-        match self.names.iter().filter(|other| *other == name).count() {
-            1 => Ok(Some(self.values.get(index).cloned().unwrap_or_default())),
-            _ => Err(Problem::RepeatedField(name.clone())),
+        match rest.strip_prefix(delimiter) {
+            Some(next) if fields.len() <= MAX_FIELDS => rest = next,
+            _ => return Ok((rest.is_empty() || fields.len() > MAX_FIELDS).then_some(fields)),
         }
     }
 }

@@ -64,7 +64,17 @@ pub enum Problem {
     Binary,
     #[error("the record is longer than the limit of {} MiB; split it", .0 >> 20)]
     TooLong(usize),
-    #[error("{0} files cannot be read; save it as CSV or JSON Lines, or use --input-format text")]
+    #[error(
+        "it expands to more than 256 MiB plus 200 times its size; decompress it first, or save it as CSV"
+    )]
+    TooExpanded,
+    #[error("a value is nested more than 127 levels deep; flatten it")]
+    TooDeep,
+    #[error("it is not a whole {format} file ({cause:.200}); save it again, without a password")]
+    Damaged { format: &'static str, cause: String },
+    #[error("there is no sheet `{name}`, only {}; choose one with --sheet", list(found))]
+    NoSheet { name: String, found: Vec<String> },
+    #[error("{0} files cannot be read as documents; save it as .xlsx, CSV, JSON Lines or text")]
     Unsupported(String),
     #[error(
         "{0}; mend this line, so that the file is a JSON object a line or one array of objects"
@@ -98,6 +108,57 @@ pub enum Problem {
     DoesNotApply { flag: &'static str, applies_to: &'static str },
     #[error("it holds no documents; {0}")]
     Empty(&'static str),
+}
+
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::FileTooLarge => Self::TooExpanded,
+            _ => Self::Read(error),
+        }
+    }
+}
+
+impl Problem {
+    /// Whether it spoils one record only, so that reading can go on.
+    pub fn is_local(&self) -> bool {
+        use Problem::*;
+        matches!(
+            self,
+            Encoding(_)
+                | Json(_)
+                | Quote
+                | Ragged { .. }
+                | TooDeep
+                | NotText { .. }
+                | NoField { .. }
+                | DuplicateId { .. }
+        )
+    }
+
+    pub(super) fn damaged(format: &'static str, cause: impl ToString) -> Self {
+        Self::Damaged { format, cause: cause.to_string() }
+    }
+
+    /// For libraries that panic at some damaged files.
+    pub(super) fn unless_panic<T>(
+        format: &'static str,
+        read: impl FnOnce() -> Result<T, Self>,
+    ) -> Result<T, Self> {
+        IS_CATCHING.set(true);
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(read));
+        IS_CATCHING.set(false);
+        result.unwrap_or_else(|_| Err(Self::damaged(format, "its parts do not fit together")))
+    }
+}
+
+thread_local! {
+    static IS_CATCHING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// For a panic hook: whether a panic on this thread will become a [`Problem::Damaged`].
+pub fn is_catching_panics() -> bool {
+    IS_CATCHING.get()
 }
 
 fn list(names: &[String]) -> String {

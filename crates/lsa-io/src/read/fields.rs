@@ -1,17 +1,12 @@
 //! From a row of named fields to a record, for every format that has fields.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use super::{Entry, Problem, ReadOptions};
+use super::{Entry, Items, Place, Problem, ReadOptions, Row, json};
+use crate::Value;
 
-/// One record of a file with fields.
-pub(super) trait Row {
-    fn names(&self) -> impl Iterator<Item = &str>;
-
-    /// The text of the field at `index`, empty for null. `Ok(None)` if it is no kind of text.
-    fn text(&self, index: usize) -> Result<Option<String>, Problem>;
-}
-
+#[derive(Clone)]
 struct Field {
     name: String,
     flag: &'static str,
@@ -28,54 +23,63 @@ impl Field {
         }
     }
 
-    /// By its exact name, or else in any letter case and with any spaces around it.
-    fn index(&self, row: &impl Row) -> Result<Option<usize>, Problem> {
-        if let Some(exact) = row.names().position(|name| name == self.name) {
-            return Ok(Some(exact));
-        }
+    /// In any letter case, and with any spaces around it.
+    fn answers_to(&self, name: &str) -> bool {
         let lower = |name| str::trim(name).chars().flat_map(char::to_lowercase);
-        let matches: Vec<_> =
-            row.names().enumerate().filter(|(_, name)| lower(name).eq(lower(&self.name))).collect();
-        match matches[..] {
+        name == self.name || lower(name).eq(lower(&self.name))
+    }
+
+    /// The exact name goes before the others.
+    fn index(&self, names: &[String]) -> Result<Option<usize>, Problem> {
+        let mut exact = (0..names.len()).filter(|&index| names[index] == self.name);
+        match (exact.next(), exact.next()) {
+            (Some(index), None) => return Ok(Some(index)),
+            (Some(_), Some(_)) => return Err(Problem::RepeatedField(self.name.clone())),
+            (None, _) => {}
+        }
+        let like: Vec<_> = (0..names.len()).filter(|&at| self.answers_to(&names[at])).collect();
+        match like[..] {
             [] => Ok(None),
-            [(index, _)] => Ok(Some(index)),
+            [index] => Ok(Some(index)),
             _ => {
-                let found = matches.iter().map(|entry| entry.1.into()).collect();
+                let found = like.iter().map(|&index| names[index].clone()).collect();
                 Err(Problem::AmbiguousField { found, flag: self.flag })
             }
         }
     }
 
-    fn read(&mut self, row: &impl Row) -> Result<Option<String>, Problem> {
-        let Some(index) = self.index(row)? else { return Ok(None) };
+    fn read(&mut self, row: &Row) -> Result<Option<String>, Problem> {
+        let Some(index) = self.index(&row.names)? else { return Ok(None) };
         self.must_appear = false;
-        row.text(index)?
-            .map(Some)
-            .ok_or_else(|| Problem::NotText { name: self.name.clone(), flag: self.flag })
+        let text = match row.values.get(index).unwrap_or(&Value::Empty) {
+            Value::Json(json) => json::as_text(json),
+            value => Some(value.plain().into_owned()),
+        };
+        text.map(Some).ok_or_else(|| Problem::NotText { name: self.name.clone(), flag: self.flag })
     }
 
     /// Trimmed, and absent if that leaves nothing.
-    fn read_short(&mut self, row: &impl Row) -> Result<Option<String>, Problem> {
+    fn read_short(&mut self, row: &Row) -> Result<Option<String>, Problem> {
         Ok(self.read(row)?.map(|value| value.trim().to_owned()).filter(|value| !value.is_empty()))
     }
 
-    fn missing<'a>(&self, found: impl Iterator<Item = &'a str>) -> Problem {
-        Problem::NoField {
-            name: self.name.clone(),
-            found: found.map(String::from).collect(),
-            flag: self.flag,
-        }
+    fn missing(&self, found: &[String]) -> Problem {
+        Problem::NoField { name: self.name.clone(), found: found.to_vec(), flag: self.flag }
     }
 }
 
 /// Picks the text, id and label from each row of one file.
+#[derive(Clone)]
 pub(super) struct Selector {
     text: Vec<Field>,
     id: Field,
     label: Field,
+    kept: Vec<Field>,
     filters: Vec<(Field, Vec<String>)>,
+    /// Whether the caller wants the other fields too.
+    pub wants_all: bool,
     /// Of the first row, for messages.
-    names: BTreeSet<String>,
+    names: Option<Arc<[String]>>,
 }
 
 impl Selector {
@@ -92,39 +96,52 @@ impl Selector {
                 .map(|filter| filter.1.clone());
             (Field::new(Some(name), "", "--where"), values.collect())
         };
+        let kept = |name| Field {
+            must_appear: !options.may_lack_kept_fields,
+            ..Field::new(Some(name), "", "--keep-field")
+        };
         Self {
             text,
             id: Field::new(options.id_field.as_ref(), "id", "--id-field"),
             label: Field::new(options.label_field.as_ref(), "label", "--label-field"),
+            kept: options.kept_fields.iter().map(kept).collect(),
             filters: filtered.into_iter().map(filter).collect(),
-            names: BTreeSet::new(),
+            wants_all: false,
+            names: None,
         }
     }
 
-    /// Whether a row has a field that could be the text.
-    pub fn finds_text(&self, row: &impl Row) -> bool {
-        self.text.iter().any(|field| !matches!(field.index(row), Ok(None)))
+    fn fields(&self) -> impl Iterator<Item = &Field> {
+        let filters = self.filters.iter().map(|filter| &filter.0);
+        self.text.iter().chain([&self.id, &self.label]).chain(&self.kept).chain(filters)
     }
 
-    pub fn no_text<'a>(&self, found: impl Iterator<Item = &'a str>) -> Problem {
+    /// For each name, whether its values will be looked at.
+    pub fn wanted(&self, names: &[String]) -> Vec<bool> {
+        let wants = |name: &String| self.fields().any(|field| field.answers_to(name));
+        names.iter().map(|name| self.wants_all || wants(name)).collect()
+    }
+
+    /// Whether one of the names could be that of the text.
+    pub fn finds_text(&self, names: &[String]) -> bool {
+        self.text.iter().any(|field| names.iter().any(|name| field.answers_to(name)))
+    }
+
+    pub fn no_text(&self, found: &[String]) -> Problem {
         self.text[0].missing(found)
     }
 
-    /// `None` if a filter leaves the row out.
-    pub fn select(
-        &mut self,
-        row: &impl Row,
-        line: u64,
-        number: u64,
-    ) -> Result<Option<Entry>, Problem> {
-        if self.names.is_empty() {
-            self.names = row.names().map(String::from).collect();
-        }
+    /// `None` if the row is blank, or a filter leaves it out.
+    pub fn select(&mut self, row: &Row) -> Result<Option<Entry>, Problem> {
+        let Some(number) = row.number else { return Ok(None) };
+        self.names.get_or_insert_with(|| row.names.clone());
         let (id, label) = (self.id.read_short(row)?, self.label.read_short(row)?);
         let mut passes = true;
         for (field, values) in &mut self.filters {
             passes &= values.contains(&field.read_short(row)?.unwrap_or_default());
         }
+        let kept = self.kept.iter_mut().map(|field| Ok(field.read_short(row)?.unwrap_or_default()));
+        let kept = kept.collect::<Result<_, Problem>>()?;
         let mut text: Option<String> = None;
         for field in &mut self.text {
             match (field.read(row)?, &mut text) {
@@ -135,16 +152,24 @@ impl Selector {
         }
         match text {
             _ if !passes => Ok(None),
-            Some(text) => Ok(Some(Entry { line, number, id, label, text })),
-            None => Err(self.no_text(row.names())),
+            Some(text) => Ok(Some(Entry { line: row.line, number, id, label, text, kept })),
+            None => Err(self.no_text(&row.names)),
         }
     }
 
     /// At the end of the file: a field that the user named and no row had.
     pub fn never_seen(&self) -> Option<Problem> {
-        let filters = self.filters.iter().map(|filter| &filter.0);
-        let mut fields = self.text.iter().chain([&self.id, &self.label]).chain(filters);
-        let field = fields.find(|field| field.must_appear && !self.names.is_empty())?;
-        Some(field.missing(self.names.iter().map(String::as_str)))
+        Some(self.fields().find(|field| field.must_appear)?.missing(self.names.as_ref()?))
+    }
+
+    pub fn entries(mut self, rows: Items<Row>, place: Place) -> Items<Entry> {
+        let rows = rows.map(Some).chain([None]);
+        Box::new(rows.filter_map(move |row| match row {
+            None => self.never_seen().map(|problem| Err(place.error(problem))),
+            Some(Err(error)) => Some(Err(error)),
+            Some(Ok(row)) => {
+                self.select(&row).map_err(|problem| place.at(row.line).error(problem)).transpose()
+            }
+        }))
     }
 }

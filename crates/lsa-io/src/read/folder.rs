@@ -29,7 +29,11 @@ pub(super) fn sources(
                     error.into_io_error().unwrap_or_else(|| std::io::ErrorKind::Other.into());
                 return Err(place.error(Problem::Open(cause)));
             }
-            Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b".") => {
+            // Office keeps a hidden `~$` file beside one that is open.
+            Ok(entry)
+                if entry.file_name().as_encoded_bytes().starts_with(b".")
+                    || entry.file_name().as_encoded_bytes().starts_with(b"~$") =>
+            {
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }

@@ -1,55 +1,118 @@
 //! JSON Lines, and JSON arrays.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
 
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::fields::{Row, Selector};
+use super::fields::Selector;
 use super::lines::Lines;
 use super::text::join;
-use super::{Entries, Entry, Problem, ReadError};
+use super::{Problem, ReadError, Row, Rows};
+use crate::Value;
 
-/// Values stay unparsed until they are needed, so a number keeps all its digits.
-type Object<'a> = BTreeMap<String, &'a RawValue>;
-
-pub(super) fn entries(mut lines: Lines, mut selector: Selector) -> Result<Entries, ReadError> {
+pub(super) fn rows(mut lines: Lines, selector: &Selector) -> Result<Rows, ReadError> {
+    let mut parser = Parser { selector: selector.clone(), names: [].into(), wanted: Vec::new() };
     if lines.peek()?.trim_ascii_start().starts_with(b"[") {
-        return Ok(Box::new(array(lines, selector)?.into_iter().map(Ok)));
+        return array(lines, parser);
     }
-    Ok(Box::new(std::iter::from_fn(move || next(&mut lines, &mut selector).transpose())))
+    let mut line = String::new();
+    Ok(Rows::new(std::iter::from_fn(move || {
+        loop {
+            match lines.read_line(&mut line) {
+                Ok(true) => {}
+                end => return end.err().map(Err),
+            }
+            // Files that were joined end to end each bring their byte-order mark.
+            let object = line.trim_start_matches('\u{feff}');
+            if !object.trim().is_empty() {
+                let row = parser.parse(object, lines.number, lines.number, true);
+                return Some(row.map_err(|problem| lines.error(problem)));
+            }
+        }
+    })))
 }
 
 /// An array is one record as far as the limit on length goes, and is read whole.
-fn array(mut lines: Lines, mut selector: Selector) -> Result<Vec<Entry>, ReadError> {
-    let (first_line, text) = join(&mut lines, '\n', false)?.unwrap_or_default();
+fn array(mut lines: Lines, mut parser: Parser) -> Result<Rows, ReadError> {
+    let (mut line, text) = join(&mut lines, '\n', false)?.unwrap_or_default();
     let items: Vec<&RawValue> = serde_json::from_str(&text).map_err(|error| {
-        lines.place.at(first_line + error.line() as u64 - 1).error(describe(&error, true))
+        lines.place.at(line + (error.line() as u64).saturating_sub(1)).error(describe(&error, true))
     })?;
-    let (mut entries, mut line, mut passed) = (Vec::new(), first_line, 0);
-    for (item, number) in items.into_iter().map(RawValue::get).zip(1..) {
-        let start = item.as_ptr().addr() - text.as_ptr().addr();
+    let span =
+        |item: &RawValue| (item.get().as_ptr().addr() - text.as_ptr().addr(), item.get().len());
+    let (spans, mut passed): (Vec<_>, _) = (items.into_iter().map(span).collect(), 0);
+    Ok(Rows::new(spans.into_iter().zip(1..).map(move |((start, len), number)| {
         line += text[std::mem::replace(&mut passed, start)..start].matches('\n').count() as u64;
-        let object = serde_json::from_str::<Object>(item).map_err(|error| describe(&error, false));
-        let entry = object.and_then(|object| selector.select(&object, line, number));
-        entries.extend(entry.map_err(|problem| lines.place.at(line).error(problem))?);
-    }
-    selector.never_seen().map_or(Ok(entries), |problem| Err(lines.place.error(problem)))
+        let row = parser.parse(&text[start..][..len], line, number, false);
+        row.map_err(|problem| lines.place.at(line).error(problem))
+    })))
 }
 
-fn next(lines: &mut Lines, selector: &mut Selector) -> Result<Option<Entry>, ReadError> {
-    while let Some(line) = lines.next_line()? {
-        // Files that were joined end to end each bring their byte-order mark.
-        let line = line.trim_start_matches('\u{feff}');
-        if line.trim().is_empty() {
-            continue;
+/// Remembers the names of the last object, which the next one usually has too.
+struct Parser {
+    selector: Selector,
+    names: Arc<[String]>,
+    wanted: Vec<bool>,
+}
+
+impl Parser {
+    fn parse(&mut self, json: &str, line: u64, number: u64, is_line: bool) -> Result<Row, Problem> {
+        let Object(mut fields) =
+            serde_json::from_str(json).map_err(|error| describe(&error, is_line))?;
+        if !fields.iter().map(|field| &*field.0).eq(self.names.iter()) {
+            // Of a repeated name the last counts, as in other readers.
+            let mut seen = HashSet::new();
+            fields.reverse();
+            fields.retain(|field| seen.insert(field.0.clone()));
+            fields.reverse();
+            self.names = fields.iter().map(|field| field.0.to_string()).collect();
+            self.wanted = self.selector.wanted(&self.names);
         }
-        let object = serde_json::from_str::<Object>(line).map_err(|error| describe(&error, true));
-        let entry = object.and_then(|object| selector.select(&object, lines.number, lines.number));
-        if let Some(entry) = entry.map_err(|problem| lines.error(problem))? {
-            return Ok(Some(entry));
+        let mut values = Vec::with_capacity(fields.len());
+        for ((_, json), &is_wanted) in fields.iter().zip(&self.wanted) {
+            check_nesting(json.get())?;
+            values.push(if is_wanted { value(json.get())? } else { Value::Missing });
         }
+        Ok(Row { line, number: Some(number), names: self.names.clone(), values })
     }
-    selector.never_seen().map_or(Ok(None), |problem| Err(lines.place.error(problem)))
+}
+
+/// serde refuses 128 levels, but only of what it parses.
+fn check_nesting(json: &str) -> Result<(), Problem> {
+    let may_be_deep = json.starts_with(['[', '{'])
+        && memchr::memchr2_iter(b'[', b'{', json.as_bytes()).nth(127).is_some();
+    match may_be_deep.then(|| serde_json::from_str::<serde_json::Value>(json)) {
+        Some(Err(error)) if error.to_string().starts_with("recursion") => Err(Problem::TooDeep),
+        _ => Ok(()),
+    }
+}
+
+fn value(json: &str) -> Result<Value, Problem> {
+    Ok(match json {
+        "null" => Value::Empty,
+        "true" | "false" => Value::Flag(json == "true"),
+        _ if json.starts_with('"') => {
+            Value::Text(serde_json::from_str(json).map_err(|error| describe(&error, false))?)
+        }
+        _ => json.parse().map_or_else(|_| Value::Json(json.into()), Value::Whole),
+    })
+}
+
+/// A number as it is written, or the items of a flat list with spaces between them.
+pub(super) fn as_text(json: &str) -> Option<String> {
+    if !json.starts_with(['[', '{']) {
+        return Some(json.into());
+    }
+    let item = |item: &RawValue| {
+        let is_flat = !item.get().starts_with(['[', '{']);
+        Some(is_flat.then(|| value(item.get()).ok())??.plain().into_owned())
+    };
+    let items = serde_json::from_str::<Vec<&RawValue>>(json).ok()?.into_iter().map(item);
+    Some(items.collect::<Option<Vec<_>>>()?.join(" "))
 }
 
 /// Whether text of unknown format starts as JSON Lines does.
@@ -69,29 +132,30 @@ fn describe(error: &serde_json::Error, with_column: bool) -> Problem {
     Problem::Json(format!("invalid JSON{column} ({cause:.120})"))
 }
 
-impl Row for Object<'_> {
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.keys().map(String::as_str)
-    }
+/// Fields in their order. Values stay unparsed until they are needed.
+#[derive(Default)]
+struct Object<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
 
-    fn text(&self, index: usize) -> Result<Option<String>, Problem> {
-        let json = self.values().nth(index).map_or("null", |value| value.get());
-        if !json.starts_with('[') {
-            return scalar(json);
-        }
-        let items: Vec<&RawValue> =
-            serde_json::from_str(json).map_err(|error| describe(&error, false))?;
-        let parts =
-            items.iter().map(|item| scalar(item.get())).collect::<Result<Option<Vec<_>>, _>>()?;
-        Ok(parts.map(|parts| parts.join(" ")))
+impl<'a> Deserialize<'a> for Object<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
     }
 }
 
-fn scalar(json: &str) -> Result<Option<String>, Problem> {
-    match json.as_bytes() {
-        [b'"', ..] => serde_json::from_str(json).map(Some).map_err(|error| describe(&error, false)),
-        [b'{' | b'[', ..] => Ok(None),
-        b"null" => Ok(Some(String::new())),
-        _ => Ok(Some(json.into())),
+impl<'a> Visitor<'a> for Object<'a> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        #[derive(serde::Deserialize)]
+        struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        while let Some((Name(name), value)) = map.next_entry()? {
+            self.0.push((name, value));
+        }
+        Ok(self)
     }
 }

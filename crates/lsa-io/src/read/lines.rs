@@ -21,8 +21,16 @@ pub(super) struct Lines {
 
 impl Lines {
     pub fn open(place: &Place, encoding: Option<Encoding>) -> Result<Self, ReadError> {
-        let mut bytes = stream::open(place)?;
-        let start = bytes.fill_buf().map_err(|error| place.error(Problem::Read(error)))?;
+        Self::new(stream::open(place)?, place, encoding)
+    }
+
+    /// Of the text that was made from a whole file.
+    pub fn of_text(text: String, place: &Place) -> Result<Self, ReadError> {
+        Self::new(Box::new(std::io::Cursor::new(text)), place, None)
+    }
+
+    fn new(mut bytes: Bytes, place: &Place, encoding: Option<Encoding>) -> Result<Self, ReadError> {
+        let start = bytes.fill_buf().map_err(|error| place.error(error))?;
         let marked = encoding_rs::Encoding::for_bom(start).map(|(encoding, _)| encoding);
         let converted =
             marked.or(encoding.map(|named| named.0)).filter(|&used| used != encoding_rs::UTF_8);
@@ -33,9 +41,7 @@ impl Lines {
 
     /// What comes next, without consuming it.
     pub fn peek(&mut self) -> Result<&[u8], ReadError> {
-        self.bytes
-            .fill_buf()
-            .map_err(|error| self.place.at(self.number + 1).error(Problem::Read(error)))
+        self.bytes.fill_buf().map_err(|error| self.place.at(self.number + 1).error(error))
     }
 
     /// The error of the last line given.
@@ -45,10 +51,18 @@ impl Lines {
 
     /// The next line without its LF, CRLF or CR.
     pub fn next_line(&mut self) -> Result<Option<String>, ReadError> {
+        let mut line = String::new();
+        Ok(self.read_line(&mut line)?.then_some(line))
+    }
+
+    /// [`next_line`](Self::next_line) into a buffer; `false` at the end. A line that cannot be
+    /// decoded is an error, and is in the buffer as far as it can be.
+    pub fn read_line(&mut self, buffer: &mut String) -> Result<bool, ReadError> {
         if std::mem::take(&mut self.after_return) && self.peek()?.starts_with(b"\n") {
             self.bytes.consume(1);
         }
-        let mut line = Vec::new();
+        let mut line = std::mem::take(buffer).into_bytes();
+        line.clear();
         let end = loop {
             let bytes = self.peek()?;
             let len = memchr::memchr3(b'\n', b'\r', 0, bytes).unwrap_or(bytes.len());
@@ -60,7 +74,7 @@ impl Lines {
             }
         };
         if end.is_none() && line.is_empty() {
-            return Ok(None);
+            return Ok(false);
         }
         self.number += 1;
         self.after_return = end == Some(b'\r');
@@ -70,12 +84,17 @@ impl Lines {
         if line.len() > MAX_RECORD {
             return Err(self.error(Problem::TooLong(MAX_RECORD)));
         }
-        match (String::from_utf8(line), self.converted) {
-            (Ok(line), Some(from)) if line.contains('\u{fffd}') => {
-                Err(self.error(Problem::Encoding(from.name())))
+        let is_valid;
+        (*buffer, is_valid) = match String::from_utf8(line) {
+            Ok(line) => (line, true),
+            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into(), false),
+        };
+        match is_valid && !(self.converted.is_some() && buffer.contains('\u{fffd}')) {
+            true => Ok(true),
+            false => {
+                Err(self
+                    .error(Problem::Encoding(self.converted.map_or("UTF-8", |from| from.name()))))
             }
-            (Ok(line), _) => Ok(Some(line)),
-            (Err(_), _) => Err(self.error(Problem::Encoding("UTF-8"))),
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{UnknownName, parse_name};
+use crate::{MatrixFormat, UnknownName, parse_name};
 
 /// How to find documents in files.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,14 @@ pub struct ReadOptions {
     pub label_field: Option<String>,
     /// Fields, and the value that each must have. Values for the same field are alternatives.
     pub filters: Vec<(String, String)>,
+    /// More fields, whose values [`Reader::take_kept`](crate::Reader::take_kept) gives.
+    pub kept_fields: Vec<String>,
+    /// Whether a kept field that no record has is empty, and no error.
+    pub may_lack_kept_fields: bool,
+    /// The sheet of a workbook. By default the first visible one that has the text field.
+    pub sheet: Option<String>,
+    /// Whether to go on past broken records, and list them in the summary.
+    pub skip_bad: bool,
 }
 
 /// The format of a file, once it is decompressed.
@@ -31,6 +39,16 @@ pub enum InputFormat {
     Json,
     /// A table with a header, whose delimiter is a comma, tab, semicolon or bar.
     Delimited,
+    /// An Excel workbook.
+    Xlsx,
+    /// A Parquet table.
+    Parquet,
+    /// A web page, of which the visible text counts.
+    Html,
+    /// Markdown, without its markup and the addresses of its links.
+    Markdown,
+    /// Counts, which only [`read_matrix`](crate::read_matrix) reads.
+    Matrix(MatrixFormat),
 }
 
 impl FromStr for InputFormat {
@@ -45,6 +63,15 @@ impl FromStr for InputFormat {
                 ("json", Self::Json),
                 ("csv", Self::Delimited),
                 ("tsv", Self::Delimited),
+                ("xlsx", Self::Xlsx),
+                ("parquet", Self::Parquet),
+                ("html", Self::Html),
+                ("markdown", Self::Markdown),
+                ("mtx", Self::Matrix(MatrixFormat::MatrixMarket)),
+                ("npz", Self::Matrix(MatrixFormat::Npz)),
+                ("uci", Self::Matrix(MatrixFormat::Uci)),
+                ("lda-c", Self::Matrix(MatrixFormat::LdaC)),
+                ("svmlight", Self::Matrix(MatrixFormat::SvmLight)),
             ],
         )
     }

@@ -1,11 +1,15 @@
 //! All inputs as one stream of records with unique ids.
 
-use std::collections::hash_map::Entry::{Occupied, Vacant};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::source::Source;
-use super::{Entries, Entry, Place, Problem, ReadError, ReadOptions, Unit, folder};
+use super::fields::Selector;
+use super::ids::Ids;
+use super::source::{Contents, Source};
+use super::{Entry, Items, Origin, Place, Problem, ReadError, ReadOptions, Unit, folder, text};
+
+/// Broken records whose messages are kept.
+const LISTED: usize = 1000;
 
 /// A document as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,19 +29,28 @@ pub struct Summary {
     pub documents: u64,
     /// What a document was.
     pub units: BTreeSet<Unit>,
-    /// Files of a folder that were left out, by reason.
+    /// What was left out, by reason: files of a folder, sheets, and broken records.
     pub skipped: BTreeMap<&'static str, u64>,
+    /// The place and the problem of the first 1,000 broken records that were skipped.
+    pub broken: Vec<String>,
 }
 
-/// An iterator over the records of files, folders and standard input. It ends at its first error.
+/// An iterator over the records of files, folders and standard input. It ends at the first
+/// error that it does not skip.
 pub struct Reader {
     options: ReadOptions,
     first_input: Place,
     sources: std::vec::IntoIter<Source>,
     /// One file, named by itself: its records are lines, and their numbers are ids enough.
     is_single: bool,
-    current: Option<(Source, Entries, Unit)>,
-    ids: HashMap<String, Place>,
+    current: Option<(Source, Items<Entry>, Unit)>,
+    ids: Ids,
+    /// Each file that was opened, after how many ids.
+    files: Vec<(usize, Place)>,
+    kept: Vec<Vec<String>>,
+    has_workbook: bool,
+    /// If all records turn out to be broken, this says why.
+    first_skipped: Option<ReadError>,
     summary: Summary,
     first_number: u64,
     is_done: bool,
@@ -54,12 +67,7 @@ impl Reader {
             {
                 sources.extend(folder::sources(path, inputs.len() == 1, &mut summary.skipped)?);
             } else {
-                sources.push(Source {
-                    place,
-                    name: path.display().to_string(),
-                    label: None,
-                    in_folder: false,
-                });
+                sources.push(Source::named(path));
             }
         }
         Ok(Self {
@@ -68,7 +76,11 @@ impl Reader {
             is_single: matches!(&sources[..], [only] if !only.in_folder),
             sources: sources.into_iter(),
             current: None,
-            ids: HashMap::new(),
+            ids: Ids::default(),
+            files: Vec::new(),
+            kept: vec![Vec::new(); options.kept_fields.len()],
+            has_workbook: false,
+            first_skipped: None,
             summary,
             first_number: 0,
             is_done: false,
@@ -85,51 +97,129 @@ impl Reader {
         &self.summary
     }
 
+    /// For each of the options' kept fields, its value in each record so far.
+    pub fn take_kept(&mut self) -> Vec<Vec<String>> {
+        self.kept.iter_mut().map(std::mem::take).collect()
+    }
+
     fn next_record(&mut self) -> Result<Option<Record>, ReadError> {
         loop {
-            let Some((source, entries, unit)) = &mut self.current else {
-                let Some(source) = self.sources.next() else { return self.finish().map(|()| None) };
-                let default_unit = if self.is_single { Unit::Line } else { Unit::File };
-                match source.open(&self.options, self.options.unit.unwrap_or(default_unit)) {
-                    Ok((entries, unit)) => self.current = Some((source, entries, unit)),
-                    Err(ReadError { problem: Problem::Binary, .. }) if source.in_folder => {
-                        *self.summary.skipped.entry("binary").or_default() += 1;
-                    }
-                    Err(error) => return Err(error),
-                }
-                continue;
+            let result = match &mut self.current {
+                None => match self.sources.next() {
+                    None => return self.finish().map(|()| None),
+                    Some(source) => self.start(source).map(|()| None),
+                },
+                Some((_, entries, _)) => match entries.next() {
+                    None => Ok(self.current.take().and(None)),
+                    Some(entry) => entry.and_then(|entry| self.identify(entry)).map(Some),
+                },
             };
-            let Some(Entry { line, number, id, label, text }) = entries.next().transpose()? else {
-                self.current = None;
-                continue;
-            };
-            let id = id.unwrap_or_else(|| match unit {
-                Unit::File => source.name.clone(),
-                _ if self.is_single => number.saturating_add(self.first_number).to_string(),
-                _ => format!("{}:{number}", source.name),
-            });
-            let place = source.place.at(line);
-            match self.ids.entry(id.clone()) {
-                Occupied(first) => {
-                    return Err(place.error(Problem::DuplicateId { id, first: first.remove() }));
-                }
-                Vacant(slot) => slot.insert(place),
-            };
-            self.summary.documents += 1;
-            self.summary.units.insert(*unit);
-            return Ok(Some(Record { id, label: label.or_else(|| source.label.clone()), text }));
+            match result {
+                Ok(None) => {}
+                Ok(record) => return Ok(record),
+                Err(error) => self.skip(error)?,
+            }
         }
     }
 
+    fn count_skipped(&mut self, reason: &'static str, count: u64) {
+        *self.summary.skipped.entry(reason).or_default() += count;
+    }
+
+    fn start(&mut self, source: Source) -> Result<(), ReadError> {
+        let selector = Selector::new(&self.options);
+        let unit =
+            |alone| self.options.unit.unwrap_or(if self.is_single { alone } else { Unit::File });
+        let of_text = |lines, unit| (text::entries(lines, unit), unit);
+        let (entries, unit) = match source.open(&self.options, &selector) {
+            Ok(Contents::Text(lines)) => of_text(lines, unit(Unit::Line)),
+            Ok(Contents::Paragraphs(lines)) => of_text(lines, unit(Unit::Paragraph)),
+            Ok(Contents::Rows(rows)) => {
+                if let Origin::Workbook { other_sheets, .. } = rows.origin {
+                    self.has_workbook = true;
+                    if other_sheets > 0 {
+                        self.count_skipped("other sheets (see --sheet)", other_sheets as u64);
+                    }
+                }
+                (selector.entries(rows.rows, source.place.clone()), Unit::Record)
+            }
+            Err(error) => {
+                let reason = match error.problem {
+                    Problem::Binary if source.in_folder => "binary",
+                    Problem::Damaged { .. } if source.may_be_stray() => "binary",
+                    Problem::NoField { .. } if source.may_be_stray() => "without the text field",
+                    _ => return Err(error),
+                };
+                self.count_skipped(reason, 1);
+                self.first_skipped =
+                    self.first_skipped.take().or(source.may_be_stray().then_some(error));
+                return Ok(());
+            }
+        };
+        self.files.push((self.ids.len(), source.place.clone()));
+        self.current = Some((source, entries, unit));
+        Ok(())
+    }
+
+    fn identify(&mut self, entry: Entry) -> Result<Record, ReadError> {
+        let (source, _, unit) = self.current.as_ref().expect("the entry came from it");
+        let Entry { line, number, id, label, text, kept } = entry;
+        let id = id.unwrap_or_else(|| match unit {
+            Unit::File => source.name.clone(),
+            _ if self.is_single => number.saturating_add(self.first_number).to_string(),
+            _ => format!("{}:{number}", source.name),
+        });
+        if let Err((index, first_line)) = self.ids.insert(&id, line) {
+            let file = &self.files[self.files.partition_point(|file| file.0 <= index) - 1];
+            let first = file.1.at(first_line);
+            return Err(source.place.at(line).error(Problem::DuplicateId { id, first }));
+        }
+        let mut kept = kept.into_iter();
+        self.kept.iter_mut().for_each(|column| column.push(kept.next().unwrap_or_default()));
+        self.summary.documents += 1;
+        self.summary.units.insert(*unit);
+        Ok(Record { id, label: label.or_else(|| source.label.clone()), text })
+    }
+
+    /// Notes an error that may be skipped, and returns any other.
+    fn skip(&mut self, error: ReadError) -> Result<(), ReadError> {
+        // An error without a line is one of a whole file, such as a misspelt field.
+        let is_record = error.problem.is_local() && error.place.line.is_some();
+        let is_whole_file =
+            !self.is_single && matches!(self.current, None | Some((.., Unit::File)));
+        if !(self.options.skip_bad && (is_record || is_whole_file)) {
+            return Err(error);
+        }
+        self.count_skipped("broken", 1);
+        if self.summary.broken.len() < LISTED {
+            self.summary.broken.push(error.to_string());
+        }
+        self.first_skipped.get_or_insert(error);
+        Ok(())
+    }
+
     /// Refuses an empty input, and options that no file had a use for.
-    fn finish(&self) -> Result<(), ReadError> {
-        let ReadOptions { text_fields, id_field, label_field, filters, unit, .. } = &self.options;
+    fn finish(&mut self) -> Result<(), ReadError> {
+        if let Some(error) = self.first_skipped.take().filter(|_| self.summary.documents == 0) {
+            return Err(error);
+        }
+        let ReadOptions {
+            text_fields,
+            id_field,
+            label_field,
+            filters,
+            unit,
+            kept_fields,
+            sheet,
+            ..
+        } = &self.options;
         let units = &self.summary.units;
         let field_flags = [
             ("--text-field", !text_fields.is_empty()),
             ("--id-field", id_field.is_some()),
             ("--label-field", label_field.is_some()),
             ("--where", !filters.is_empty()),
+            ("--keep-field", !kept_fields.is_empty() && !self.options.may_lack_kept_fields),
         ];
         let problem = match field_flags.iter().find(|flag| flag.1) {
             _ if units.is_empty() && !filters.is_empty() => {
@@ -141,6 +231,9 @@ impl Reader {
             }
             _ if unit.is_some_and(|unit| !units.contains(&unit)) => {
                 Problem::DoesNotApply { flag: "--per", applies_to: "plain text" }
+            }
+            _ if sheet.is_some() && !self.has_workbook => {
+                Problem::DoesNotApply { flag: "--sheet", applies_to: ".xlsx files" }
             }
             _ => return Ok(()),
         };

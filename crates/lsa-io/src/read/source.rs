@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::fields::Selector;
 use super::lines::Lines;
-use super::{
-    Entries, InputFormat, Place, Problem, ReadError, ReadOptions, Unit, delimited, json, text,
-};
+use super::text::join;
+use super::{InputFormat, Place, Problem, ReadError, ReadOptions, Rows};
+use super::{delimited, html, json, markdown};
 
 pub(super) struct Source {
     pub place: Place,
@@ -17,47 +17,83 @@ pub(super) struct Source {
     pub in_folder: bool,
 }
 
+pub(super) enum Contents {
+    Rows(Rows),
+    Text(Lines),
+    /// Text whose lines mean nothing.
+    Paragraphs(Lines),
+}
+
 impl Source {
-    /// `text_unit` is what a document is if the file is plain text.
-    pub fn open(
-        &self,
-        options: &ReadOptions,
-        text_unit: Unit,
-    ) -> Result<(Entries, Unit), ReadError> {
-        let named = match (options.format, &*extension(&self.place.path)) {
-            (Some(format), _) => Some(format),
-            (_, "jsonl" | "ndjson" | "json") => Some(InputFormat::Json),
-            (_, "csv" | "tsv") => Some(InputFormat::Delimited),
-            (_, "txt" | "text" | "md") => Some(InputFormat::Text),
-            _ if self.in_folder => Some(InputFormat::Text),
-            (_, other @ ("xlsx" | "parquet" | "mtx" | "npz" | "zst" | "zip" | "pdf" | "docx")) => {
-                return Err(self.place.error(Problem::Unsupported(format!(".{other}"))));
+    pub fn named(path: &Path) -> Self {
+        let name = path.display().to_string();
+        Self { place: Place::of(path), name, label: None, in_folder: false }
+    }
+
+    /// Whether it is a table that may have strayed into a folder of texts.
+    pub fn may_be_stray(&self) -> bool {
+        self.in_folder
+            && matches!(&*extension(&self.place.path), "xlsx" | "xlsm" | "parquet" | "pq")
+    }
+
+    fn format(&self) -> Result<Option<InputFormat>, Problem> {
+        Ok(Some(match &*extension(&self.place.path) {
+            "jsonl" | "ndjson" | "json" => InputFormat::Json,
+            "csv" | "tsv" => InputFormat::Delimited,
+            "xlsx" | "xlsm" => InputFormat::Xlsx,
+            "parquet" | "pq" => InputFormat::Parquet,
+            "html" | "htm" | "xhtml" => InputFormat::Html,
+            "md" | "markdown" => InputFormat::Markdown,
+            "txt" | "text" => InputFormat::Text,
+            "pdf" if self.in_folder => return Err(Problem::Binary),
+            _ if self.in_folder => InputFormat::Text,
+            other @ ("xls" | "xlsb" | "ods" | "mtx" | "npz" | "zip" | "pdf" | "doc" | "docx") => {
+                return Err(Problem::Unsupported(format!(".{other}")));
             }
-            _ => None,
+            _ => return Ok(None),
+        }))
+    }
+
+    pub fn open(&self, options: &ReadOptions, selector: &Selector) -> Result<Contents, ReadError> {
+        let place = &self.place;
+        let format = options.format.map_or_else(|| self.format(), |format| Ok(Some(format)));
+        let lines = || {
+            let mut lines = Lines::open(place, options.encoding)?;
+            if lines.peek()?.contains(&0) { Err(place.error(Problem::Binary)) } else { Ok(lines) }
         };
-        let mut lines = Lines::open(&self.place, options.encoding)?;
-        if lines.peek()?.contains(&0) {
-            return Err(self.place.error(Problem::Binary));
-        }
-        if named == Some(InputFormat::Json)
-            || (named.is_none() && json::starts_with_object(lines.peek()?))
-        {
-            return Ok((json::entries(lines, Selector::new(options))?, Unit::Record));
-        }
-        if named == Some(InputFormat::Delimited) {
-            return Ok((delimited::entries(lines, Selector::new(options))?, Unit::Record));
-        }
-        Ok((text::entries(lines, text_unit), text_unit))
+        let converted = |convert: fn(&str) -> String| {
+            let (first, text) = join(&mut lines()?, '\n', false)?.unwrap_or((1, String::new()));
+            Lines::of_text("\n".repeat(first as usize - 1) + &convert(&text), place)
+        };
+        let rows = match format.map_err(|problem| place.error(problem))? {
+            Some(InputFormat::Text) => return lines().map(Contents::Text),
+            Some(InputFormat::Markdown) => return converted(markdown::text).map(Contents::Text),
+            Some(InputFormat::Html) => return converted(html::text).map(Contents::Paragraphs),
+            Some(InputFormat::Json) => json::rows(lines()?, selector),
+            Some(InputFormat::Delimited) => delimited::rows(lines()?, selector),
+            #[cfg(feature = "xlsx")]
+            Some(InputFormat::Xlsx) => super::xlsx::rows(place, options.sheet.as_deref(), selector),
+            #[cfg(feature = "parquet")]
+            Some(InputFormat::Parquet) => super::parquet::rows(place, selector),
+            Some(other) => Err(place.error(Problem::Unsupported(format!("{other:?}")))),
+            None => {
+                let mut lines = lines()?;
+                match json::starts_with_object(lines.peek()?) {
+                    true => json::rows(lines, selector),
+                    false => return Ok(Contents::Text(lines)),
+                }
+            }
+        };
+        rows.map(Contents::Rows)
     }
 }
 
-/// Whether the name is that of a count matrix.
-pub fn is_matrix(path: &Path) -> bool {
-    matches!(&*extension(path), "mtx" | "mm") && !path.is_dir()
+/// The file's name in lower case, without the extension of its compression.
+pub(super) fn bare_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    [".gz", ".zst", ".zstd"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name).into()
 }
 
-/// In lower case, and from before any `.gz`.
-fn extension(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |parts| parts.1).into()
+pub(super) fn extension(path: &Path) -> String {
+    bare_name(path).rsplit_once('.').map_or("", |parts| parts.1).into()
 }

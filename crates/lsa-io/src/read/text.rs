@@ -5,9 +5,9 @@ use std::iter::from_fn;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::lines::{Lines, MAX_RECORD};
-use super::{Entries, Entry, Problem, ReadError, Unit};
+use super::{Entry, Items, Problem, ReadError, Unit};
 
-pub(super) fn entries(lines: Lines, unit: Unit) -> Entries {
+pub(super) fn entries(lines: Lines, unit: Unit) -> Items<Entry> {
     match unit {
         Unit::Line => by_line(lines),
         Unit::Paragraph => by_paragraph(lines, '\n'),
@@ -17,22 +17,21 @@ pub(super) fn entries(lines: Lines, unit: Unit) -> Entries {
 }
 
 /// A blank line is an empty document, so that rows match lines; those at the end are not.
-fn by_line(mut lines: Lines) -> Entries {
+fn by_line(mut lines: Lines) -> Items<Entry> {
     let (mut number, mut ahead) = (0, None);
     Box::new(from_fn(move || {
         while ahead.is_none() {
-            match lines.next_line().transpose()? {
-                Ok(line) => ahead = Some(line).filter(|line| !line.trim().is_empty()),
-                Err(error) => return Some(Err(error)),
-            }
+            let line = lines.next_line().transpose()?;
+            ahead =
+                Some(line).filter(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
         }
         number += 1;
-        let text = ahead.take_if(|_| number == lines.number).unwrap_or_default();
-        Some(Ok(Entry::of_text(number, number, text)))
+        let text = ahead.take_if(|_| number >= lines.number).unwrap_or(Ok(String::new()));
+        Some(text.map(|text| Entry::of_text(number, number, text)))
     }))
 }
 
-fn by_paragraph(mut lines: Lines, separator: char) -> Entries {
+fn by_paragraph(mut lines: Lines, separator: char) -> Items<Entry> {
     let mut number = 0;
     Box::new(from_fn(move || {
         number += 1;
@@ -42,7 +41,7 @@ fn by_paragraph(mut lines: Lines, separator: char) -> Entries {
 }
 
 /// Lines are joined first, since Unicode's rules end a sentence at every line break.
-fn by_sentence(lines: Lines) -> Entries {
+fn by_sentence(lines: Lines) -> Items<Entry> {
     let mut number = 0;
     Box::new(by_paragraph(lines, ' ').flat_map(move |paragraph| match paragraph {
         Err(error) => vec![Err(error)],
@@ -56,7 +55,7 @@ fn by_sentence(lines: Lines) -> Entries {
     }))
 }
 
-fn whole(mut lines: Lines) -> Entries {
+fn whole(mut lines: Lines) -> Items<Entry> {
     let text = join(&mut lines, '\n', false).map(|joined| joined.unwrap_or_default().1);
     Box::new(std::iter::once(text.map(|text| Entry::of_text(1, 1, text))))
 }
@@ -67,11 +66,21 @@ pub(super) fn join(
     separator: char,
     until_blank: bool,
 ) -> Result<Option<(u64, String)>, ReadError> {
-    let mut joined: Option<(u64, String)> = None;
-    while let Some(line) = lines.next_line()? {
+    let (mut joined, mut line) = (None::<(u64, String)>, String::new());
+    // A broken line spoils its paragraph, all of which is passed before that is said.
+    let mut broken = None;
+    loop {
+        match lines.read_line(&mut line) {
+            Ok(true) => {}
+            Ok(false) => break,
+            Err(error) if until_blank && error.problem.is_local() => {
+                broken.get_or_insert(error);
+            }
+            Err(error) => return Err(broken.unwrap_or(error)),
+        }
         match (&mut joined, line.trim().is_empty()) {
             (None, true) => {}
-            (None, false) => joined = Some((lines.number, line)),
+            (None, false) => joined = Some((lines.number, std::mem::take(&mut line))),
             (Some(_), true) if until_blank => break,
             (Some((_, text)), _) if text.len() + line.len() > MAX_RECORD => {
                 return Err(lines.error(Problem::TooLong(MAX_RECORD)));
@@ -82,5 +91,5 @@ pub(super) fn join(
             }
         }
     }
-    Ok(joined)
+    broken.map_or(Ok(joined), Err)
 }

@@ -25,7 +25,7 @@ pub fn write_matrix_market(
     })
 }
 
-fn sweep(
+pub(super) fn sweep(
     matrix: &(impl RowBlocks<Value = f64> + ?Sized),
     mut visit: impl FnMut(CsrView<f64>) -> io::Result<()>,
 ) -> io::Result<()> {

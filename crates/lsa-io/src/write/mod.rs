@@ -1,10 +1,22 @@
 //! Writers. Each takes any `Write`, and leaves files to the caller.
 
 mod matrix_market;
+mod numpy;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod sheet;
 mod table;
 mod word2vec;
+#[cfg(feature = "xlsx")]
+mod xlsx;
+#[cfg(feature = "xlsx")]
+mod xlsx_patch;
 
 pub use matrix_market::write_matrix_market;
+pub use numpy::{write_npy, write_npz};
+#[cfg(feature = "parquet")]
+pub use parquet::write_parquet_vectors;
+pub use sheet::{NewColumn, SheetFormat};
 pub use table::{Cell, TableFormat, TableWriter};
 pub use word2vec::write_word2vec;
 

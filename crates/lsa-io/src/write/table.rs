@@ -105,26 +105,27 @@ impl Cell<'_> {
         if format == TableFormat::Tsv {
             return out.write_all(&field);
         }
-        let is_number = || {
-            str::from_utf8(&field).is_ok_and(|text| text.parse::<f64>().is_ok_and(f64::is_finite))
-        };
-        let starts_formula = matches!(field.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..]);
-        if starts_formula && !is_number() {
-            field.insert(0, b'\'');
-        }
-        // Semicolons too, since some spreadsheets split at them.
-        if !field.iter().any(|byte| b"\",;".contains(byte)) {
-            return out.write_all(&field);
-        }
-        out.push(b'"');
-        separated(out, b"\"\"", field.split(|&byte| byte == b'"'), |part, out| {
-            out.write_all(part)
-        })?;
-        out.write_all(b"\"")
+        write_csv_field(&field, b',', out)
     }
 }
 
-fn separated<T>(
+/// In quotes if need be, and with a `'` before what a spreadsheet would run as a formula.
+pub(super) fn write_csv_field(field: &[u8], delimiter: u8, out: &mut Vec<u8>) -> io::Result<()> {
+    let is_number = || {
+        str::from_utf8(field)
+            .is_ok_and(|text| text.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite))
+    };
+    let starts_formula = matches!(field.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..]);
+    let guard: &[u8] = if starts_formula && !is_number() { b"'" } else { b"" };
+    // Semicolons and tabs too, since some spreadsheets split at them.
+    let needs_quotes = field.iter().any(|byte| b"\",;\t\r\n".contains(byte) || *byte == delimiter);
+    let quote: &[u8] = if needs_quotes { b"\"" } else { b"" };
+    out.extend([quote, guard].concat());
+    separated(out, b"\"\"", field.split(|&byte| byte == b'"'), |part, out| out.write_all(part))?;
+    out.write_all(quote)
+}
+
+pub(super) fn separated<T>(
     out: &mut Vec<u8>,
     separator: &[u8],
     items: impl IntoIterator<Item = T>,

@@ -1,0 +1,27 @@
+//! Zip archives, which .xlsx and .npz files are.
+
+use std::io::{self, Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::Problem;
+use super::stream::{expansion_limit, too_expanded};
+
+/// Opens an archive whose members are whole, and together within the limit on expansion.
+pub(super) fn open<'a>(
+    bytes: &'a [u8],
+    format: &'static str,
+) -> Result<ZipArchive<Cursor<&'a [u8]>>, Problem> {
+    let damaged = |error| Problem::damaged(format, error);
+    let (mut archive, mut room) = (
+        ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?,
+        expansion_limit(bytes.len() as u64),
+    );
+    for index in 0..archive.len() {
+        // The sizes that an archive declares need not be true.
+        let mut member = archive.by_index(index).map_err(damaged)?.take(room + 1);
+        let len = io::copy(&mut member, &mut io::sink()).map_err(|error| damaged(error.into()))?;
+        room = room.checked_sub(len).ok_or_else(too_expanded)?;
+    }
+    Ok(archive)
+}

@@ -1,0 +1,146 @@
+//! Excel workbooks.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use chrono::{NaiveTime, TimeDelta};
+
+use super::fields::Selector;
+use super::{HEADER_ROWS, Origin, Place, Problem, ReadError, Row, Rows, archive, stream};
+use crate::Value;
+
+/// A sheet's cells that hold something: by row from 1, each with its column from 0.
+type Cells = Vec<(u64, Vec<(usize, Value)>)>;
+
+/// Of the sheet called `named`, or else of the first visible one that has the text field.
+pub(super) fn rows(
+    place: &Place,
+    named: Option<&str>,
+    selector: &Selector,
+) -> Result<Rows, ReadError> {
+    let bytes = stream::whole(place)?;
+    let found = Problem::unless_panic("Excel", || find_sheet(&bytes, named, selector));
+    let Sheet { name, others, mut cells, header } =
+        found.map_err(|problem| place.error(problem))?;
+    let width = cells.iter().filter_map(|row| Some(row.1.last()?.0 + 1)).max().unwrap_or(0);
+    let body = cells.split_off(header + 1);
+    let (header_row, header) = cells.pop().expect("the header is one of them");
+    let mut names = names(&header);
+    names.resize(width, String::new());
+    let titles = cells.into_iter().map(|row| spread(row.1, None)).collect();
+
+    let (wanted, names) = (selector.wanted(&names), Arc::<[String]>::from(names));
+    let mut previous = header_row;
+    let rows = body.into_iter().zip(1..).flat_map(move |((line, cells), number)| {
+        let blanks =
+            (std::mem::replace(&mut previous, line) + 1..line).map(|line| (line, None, vec![]));
+        let names = names.clone();
+        let rows = blanks.chain([(line, Some(number), spread(cells, Some(&wanted)))]);
+        rows.map(move |(line, number, values)| {
+            Ok(Row { line, number, names: names.clone(), values })
+        })
+    });
+    let origin = Origin::Workbook { bytes, sheet: name, other_sheets: others, header_row };
+    Ok(Rows { rows: Box::new(rows), titles, origin })
+}
+
+struct Sheet {
+    name: String,
+    others: usize,
+    cells: Cells,
+    /// The header's place in `cells`.
+    header: usize,
+}
+
+fn find_sheet(bytes: &[u8], named: Option<&str>, selector: &Selector) -> Result<Sheet, Problem> {
+    archive::open(bytes, "Excel")?;
+    let mut book =
+        Xlsx::new(Cursor::new(bytes)).map_err(|error| Problem::damaged("Excel", error))?;
+    let all = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let is_chosen = |sheet: &&calamine::Sheet| match named {
+        Some(name) => sheet.name.to_lowercase() == name.to_lowercase(),
+        None => sheet.visible == SheetVisible::Visible,
+    };
+    let chosen: Vec<_> = all.filter(is_chosen).map(|sheet| sheet.name.clone()).collect();
+    if let (Some(name), []) = (named, &chosen[..]) {
+        return Err(Problem::NoSheet { name: name.into(), found: book.sheet_names() });
+    }
+    // For the message: the row that looks most like a header.
+    let mut widest = Vec::new();
+    for name in &chosen {
+        let cells = cells(&mut book, name).map_err(|error| Problem::damaged("Excel", error))?;
+        for (header, (_, row)) in cells.iter().take(HEADER_ROWS as usize).enumerate() {
+            if selector.finds_text(&names(row)) {
+                return Ok(Sheet { name: name.clone(), others: chosen.len() - 1, cells, header });
+            }
+            if widest.len() < row.len().min(2) {
+                widest = row.iter().map(|cell| cell.1.plain().into_owned()).collect();
+            }
+        }
+    }
+    Err(selector.no_text(&widest))
+}
+
+/// Cell by cell, since one stray cell makes the sheet's whole range vast.
+fn cells(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Cells, calamine::XlsxError> {
+    let (mut reader, mut rows) = (book.worksheet_cells_reader(sheet)?, Cells::new());
+    while let Some(cell) = reader.next_cell()? {
+        let ((row, column), value) = (cell.get_position(), value(cell.get_value()));
+        let (row, column) = (u64::from(row) + 1, column as usize);
+        if value.is_blank() {
+            continue;
+        }
+        let last = rows.last().and_then(|(row, cells)| Some((*row, cells.last()?.0)));
+        if row > 1 << 20 || column >= 1 << 14 || last >= Some((row, column)) {
+            return Err(calamine::XlsxError::Unexpected("a cell is out of place"));
+        }
+        match rows.last_mut() {
+            Some(last) if last.0 == row => last.1.push((column, value)),
+            _ => rows.push((row, vec![(column, value)])),
+        }
+    }
+    Ok(rows)
+}
+
+fn value(cell: &DataRef) -> Value {
+    match cell {
+        DataRef::Empty => Value::Empty,
+        DataRef::Bool(flag) => Value::Flag(*flag),
+        DataRef::Int(number) => Value::Whole(*number),
+        DataRef::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+            Value::Whole(*number as i64)
+        }
+        DataRef::Float(number) => Value::Number(*number),
+        DataRef::SharedString(text) => Value::Text((*text).into()),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            Value::Text(text.clone())
+        }
+        DataRef::DateTime(time) => match time.as_datetime() {
+            _ if time.is_duration() => Value::Number(time.as_f64()),
+            _ if (0.0..1.0).contains(&time.as_f64()) => {
+                let since_midnight =
+                    TimeDelta::milliseconds((time.as_f64() * 864e5).round() as i64);
+                Value::Text((NaiveTime::MIN + since_midnight).to_string())
+            }
+            Some(moment) if moment.time() == NaiveTime::MIN => Value::Date(moment.date()),
+            Some(moment) => Value::Moment(moment),
+            None => Value::Number(time.as_f64()),
+        },
+        DataRef::Error(error) => Value::Text(error.to_string()),
+    }
+}
+
+fn names(cells: &[(usize, Value)]) -> Vec<String> {
+    spread(cells.to_vec(), None).iter().map(|name| name.plain().into_owned()).collect()
+}
+
+/// Each cell in its column.
+fn spread(cells: Vec<(usize, Value)>, wanted: Option<&[bool]>) -> Vec<Value> {
+    let mut values = Vec::new();
+    for (column, value) in cells.into_iter().filter(|cell| wanted.is_none_or(|all| all[cell.0])) {
+        values.resize(column, Value::Empty);
+        values.push(value);
+    }
+    values
+}

@@ -1,0 +1,67 @@
+//! What a cell of someone else's table holds.
+
+use std::borrow::Cow;
+
+use chrono::{NaiveDate, NaiveDateTime};
+
+/// A cell as its file has it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    /// The record has no such field.
+    #[default]
+    Missing,
+    /// Null, or an empty cell.
+    Empty,
+    /// True or false.
+    Flag(bool),
+    /// A whole number.
+    Whole(i64),
+    /// Any other number.
+    Number(f64),
+    /// Text.
+    Text(String),
+    /// A day.
+    Date(NaiveDate),
+    /// A day and a time.
+    Moment(NaiveDateTime),
+    /// A list, an object, or a number with all its digits.
+    Json(String),
+}
+
+impl Value {
+    /// As it would stand in a CSV file. Dates follow ISO 8601.
+    pub fn plain(&self) -> Cow<'_, str> {
+        match self {
+            Self::Missing | Self::Empty => "".into(),
+            Self::Flag(flag) => flag.to_string().into(),
+            Self::Whole(number) => number.to_string().into(),
+            Self::Number(number) => number.to_string().into(),
+            Self::Text(text) | Self::Json(text) => text.into(),
+            Self::Date(date) => date.to_string().into(),
+            Self::Moment(moment) => moment.to_string().into(),
+        }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.plain().trim().is_empty()
+    }
+
+    pub(crate) fn json(&self) -> Cow<'_, str> {
+        match self {
+            Self::Missing | Self::Empty => "null".into(),
+            Self::Number(number) => serde_json::json!(number).to_string().into(),
+            Self::Flag(_) | Self::Whole(_) | Self::Json(_) => self.plain(),
+            _ => serde_json::json!(self.plain()).to_string().into(),
+        }
+    }
+
+    /// If an `f64` holds it exactly, or as exactly as it was written.
+    pub(crate) fn number(&self) -> Option<f64> {
+        match self {
+            Self::Whole(number) => (number.unsigned_abs() < 1 << 53).then_some(*number as f64),
+            Self::Number(number) => Some(*number),
+            Self::Json(json) if json.contains(['.', 'e', 'E']) => json.parse().ok(),
+            _ => None,
+        }
+    }
+}
