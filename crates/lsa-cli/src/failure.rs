@@ -67,6 +67,8 @@ fn flags_for(error: &ModelError) -> Option<&'static str> {
         ModelError::OverBudget { .. } => "-k, --max-terms, --memory",
         ModelError::UnknownField { .. } => "--keep-field",
         ModelError::Count(CountError::VocabularyUnused) => "--vocabulary",
+        ModelError::AmbiguousDates { .. } => "--date-order dmy or mdy",
+        ModelError::NotDates { .. } => "--bin",
         ModelError::NoSpace => "--method",
         _ => return None,
     })

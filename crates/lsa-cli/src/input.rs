@@ -1,20 +1,17 @@
-//! Getting documents and models, and saying what was got.
+//! Getting documents, and saying what was got.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use clap::Args;
+use anyhow::Result;
 use lsa_io::{ReadError, ReadOptions, Reader, Record};
 use lsa_model::{
-    Analyzer, Collection, Document, FitOptions, LanguageChoice, Model, ModelError, RunningText,
-    TermShape, TextOptions,
+    Analyzer, Collection, Document, FitOptions, LanguageChoice, Model, RunningText, TextOptions,
+    in_batches,
 };
 
-use crate::args::{Common, ModelArgs, ReadArgs, TextArgs};
+use crate::args::{ReadArgs, TextArgs};
 use crate::console::{Console, counted};
 use crate::failure::refuse;
-use crate::method::MethodName;
-use crate::summary::describe_fit;
 
 pub fn documents(reader: &mut Reader) -> impl Iterator<Item = Result<Document, ReadError>> + Send {
     reader.map(|record| record.map(|Record { id, label, text }| Document { id, label, text }))
@@ -53,9 +50,7 @@ pub fn collection(
         )?;
         return Ok(collection);
     }
-    let mut options = text.options(LanguageChoice::Auto, read.encoding)?;
-    let is_plain = options.shape == TermShape::default() && text.ngrams.is_none() && !text.phrases;
-    options.chinese_pairs = is_plain && fit.method.is_supervised();
+    let options = text.options_for(fit, read.encoding)?;
     let mut reader =
         Reader::open(inputs, &ReadOptions { kept_fields: kept_fields.into(), ..read.options() })?;
     let collection = Collection::read_for(documents(&mut reader), &options, fit, console)?;
@@ -109,6 +104,20 @@ pub fn read_for(
     Ok(collection)
 }
 
+/// Hands text to `consume` a few megabytes at a time.
+pub fn for_each_batch(
+    inputs: &[PathBuf],
+    read: &ReadArgs,
+    console: &Console,
+    consume: impl FnMut(&[Document]) -> Result<()> + Send,
+) -> Result<()> {
+    refuse(&[("a count matrix", read.matrix.file(inputs, read.input_format)?.is_some())], "here")?;
+    let mut reader = Reader::open(inputs, &read.options())?;
+    in_batches(documents(&mut reader), consume)?;
+    note_reading(&reader, console);
+    Ok(())
+}
+
 /// Reads the input, if it is a count matrix.
 pub fn matrix(
     inputs: &[PathBuf],
@@ -120,7 +129,7 @@ pub fn matrix(
     read.matrix.read(path, read.encoding, console).map(Some)
 }
 
-fn describe_language(analyzer: &Analyzer) -> String {
+pub fn describe_language(analyzer: &Analyzer) -> String {
     let language = analyzer.language.map_or("none", |language| language.name());
     let stems = if analyzer.stem { "stemming" } else { "no stemming" };
     let ngrams = match analyzer.shape.ngrams.lengths().into_inner() {
@@ -138,109 +147,4 @@ pub fn naming(inputs: &[PathBuf]) -> String {
     let more =
         if inputs.len() > 1 { format!(" and {} more", inputs.len() - 1) } else { String::new() };
     format!("{}{more}", inputs[0].display())
-}
-
-/// Documents, and how to fit a model to them.
-pub struct Fitting<'a> {
-    pub inputs: &'a [PathBuf],
-    pub read: &'a ReadArgs,
-    pub args: &'a ModelArgs,
-    /// The method, unless the arguments name one.
-    pub method: MethodName,
-    pub keep_text: bool,
-}
-
-impl Fitting<'_> {
-    pub fn run(&self, common: &Common, console: &Console) -> Result<Model> {
-        let options = self.args.options(self.method, common)?;
-        let open = |path: &PathBuf| Model::open(path).with_context(|| path.display().to_string());
-        let earlier = self.args.method.plsi.warm_start.as_ref().map(open).transpose()?;
-        let collection = collection(
-            self.inputs,
-            self.read,
-            &self.args.text,
-            &self.args.keep_field,
-            &options,
-            console,
-        )?;
-        let collection = if self.keep_text { collection } else { collection.without_excerpts() };
-        let model = Model::fit_from(collection, &options, earlier.as_ref(), console)
-            .with_context(|| naming(self.inputs))?;
-        describe_fit(model.info(), console);
-        Ok(model)
-    }
-}
-
-/// A saved model, or documents to fit one to in memory.
-#[derive(Args)]
-pub struct ModelSource {
-    /// A model file; or documents, to fit a model in memory with the options of `lsa fit`
-    #[arg(value_name = "MODEL")]
-    pub path: PathBuf,
-    #[command(flatten)]
-    pub read: ReadArgs,
-    #[command(flatten)]
-    args: ModelArgs,
-}
-
-impl ModelSource {
-    /// For a command that reads no other documents. `method` is the one that suits it.
-    pub fn load(&self, method: MethodName, common: &Common, console: &Console) -> Result<Model> {
-        if is_model(&self.path) {
-            refuse(
-                &[("an option for reading documents", self.read != ReadArgs::default())],
-                "to a saved model",
-            )?;
-        }
-        self.load_beside_input(method, common, console)
-    }
-
-    /// For a command whose reading options also serve its other input.
-    pub fn load_beside_input(
-        &self,
-        method: MethodName,
-        common: &Common,
-        console: &Console,
-    ) -> Result<Model> {
-        if !is_model(&self.path) {
-            let (inputs, read, args) = (std::slice::from_ref(&self.path), &self.read, &self.args);
-            return Fitting { inputs, read, args, method, keep_text: true }.run(common, console);
-        }
-        refuse(
-            &[("an option for fitting", self.args != ModelArgs::default())],
-            "to a saved model",
-        )?;
-        let model = self.ask(Model::open(&self.path))?;
-        if model.info().stems_may_differ() {
-            console.warn(
-                "the model was fitted with other stemmers, so some words may not match; refit it",
-            );
-        }
-        Ok(model)
-    }
-
-    /// A number of dimensions for a fit in memory that names neither one nor a method.
-    pub fn suggest_k(&mut self, k: Option<usize>) {
-        if !is_model(&self.path) {
-            self.args.method.suggest_k(k);
-        }
-    }
-
-    /// Makes a fit in memory use the labels, unless it names a method.
-    pub fn suggest_supervised(&mut self) {
-        if !is_model(&self.path) {
-            self.args.method.suggest_supervised();
-        }
-    }
-
-    /// Names the model in the error of a question to it.
-    pub fn ask<T>(&self, answer: Result<T, ModelError>) -> Result<T> {
-        answer.with_context(|| self.path.display().to_string())
-    }
-}
-
-/// By its extension too, so that a damaged model is not taken for documents.
-fn is_model(path: &Path) -> bool {
-    lsa_store::is_container(path)
-        || (path.extension().is_some_and(|extension| extension == "lsa") && !path.is_dir())
 }

@@ -5,12 +5,14 @@
 //! ```
 
 mod args;
+mod by_group;
 mod commands;
 mod console;
 mod failure;
 mod input;
 mod matrix_input;
 mod method;
+mod model_source;
 mod output;
 mod queries;
 mod summary;

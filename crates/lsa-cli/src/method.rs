@@ -263,6 +263,12 @@ impl MethodArgs {
         }
     }
 
+    pub fn suggest_dozen(&mut self) {
+        if self.method.is_none() {
+            self.k.get_or_insert(TopicCount::AtMost(12));
+        }
+    }
+
     pub fn suggest_supervised(&mut self) {
         self.lpi.supervised |= self.method.is_none();
     }

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use lsa_io::Encoding;
 use lsa_model::{
-    Accents, Characters, LanguageChoice, Ngrams, Pattern, TermShape, TextOptions, Tokenizer,
+    Accents, Characters, FitOptions, LanguageChoice, Ngrams, Pattern, TermShape, TextOptions,
+    Tokenizer,
 };
 
 use crate::args::positive;
@@ -70,6 +71,14 @@ pub struct TextArgs {
 }
 
 impl TextArgs {
+    /// For a model of documents.
+    pub fn options_for(&self, fit: &FitOptions, encoding: Option<Encoding>) -> Result<TextOptions> {
+        let options = self.options(LanguageChoice::Auto, encoding)?;
+        let is_plain =
+            options.shape == TermShape::default() && self.ngrams.is_none() && !self.phrases;
+        Ok(TextOptions { chinese_pairs: is_plain && fit.method.is_supervised(), ..options })
+    }
+
     pub fn options(
         &self,
         language: LanguageChoice,

@@ -47,7 +47,7 @@ pub use error::CountError;
 pub use language::{Language, LanguageChoice};
 pub use lexicon::Lexicon;
 pub use pairs::Pairs;
-pub use passages::passages;
+pub use passages::{paragraphs, passages, sentences};
 pub use pruning::{Frequency, Pruning};
 pub use sequences::{MAX_WORDS, Sequence};
 pub use shape::{Accents, Characters, Ngrams, Pattern, TermShape};

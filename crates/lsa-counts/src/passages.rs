@@ -5,12 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 /// Cuts `text` into byte ranges of about `words` words that end where sentences do. A sentence of
 /// more than twice that is cut between words, and a short last passage joins the one before it.
 pub fn passages(text: &str, words: usize) -> Vec<Range<usize>> {
-    // Unicode ends a sentence at every line break, but people wrap their lines.
-    let unwrapped = text
-        .replace("\r\n", " \n")
-        .replace("\n\n", "\r\r")
-        .replace("\n \n", "\r \r")
-        .replace('\n', " ");
+    let unwrapped = unwrapped(text);
     let (mut ends, mut held) = (Vec::new(), 0);
     for (start, sentence) in unwrapped.split_sentence_bound_indices() {
         for (at, _) in sentence.unicode_word_indices() {
@@ -31,4 +26,33 @@ pub fn passages(text: &str, words: usize) -> Vec<Range<usize>> {
     ends.push(text.len());
     let mut start = 0;
     ends.into_iter().map(|end| std::mem::replace(&mut start, end)..end).collect()
+}
+
+/// The sentences of `text` that have a word, by Unicode's rules.
+pub fn sentences(text: &str) -> Vec<&str> {
+    let unwrapped = unwrapped(text);
+    let all = unwrapped
+        .split_sentence_bound_indices()
+        .map(|(at, sentence)| text[at..][..sentence.len()].trim());
+    all.filter(|sentence| sentence.contains(char::is_alphanumeric)).collect()
+}
+
+/// What stands between blank lines; or, if there are none, the lines.
+pub fn paragraphs(text: &str) -> Vec<&str> {
+    let (text, mut start, mut end) = (text.trim(), 0, 0);
+    let is_blank = |line: &str| line.trim().is_empty();
+    let (has_blanks, mut all) = (text.lines().any(is_blank), Vec::new());
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        if !has_blanks || is_blank(line) || end == text.len() {
+            all.push(text[std::mem::replace(&mut start, end)..end].trim());
+        }
+    }
+    all.retain(|paragraph| paragraph.contains(char::is_alphanumeric));
+    all
+}
+
+/// Unicode ends a sentence at every line break, but people wrap their lines. Offsets stay the same.
+fn unwrapped(text: &str) -> String {
+    text.replace("\r\n", " \n").replace("\n\n", "\r\r").replace("\n \n", "\r \r").replace('\n', " ")
 }

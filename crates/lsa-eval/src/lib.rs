@@ -13,10 +13,12 @@
 mod coherence;
 mod labels;
 mod matching;
+mod proportion;
 mod rank;
 mod retrieval;
 
 pub use coherence::{Coherence, coherence};
 pub use labels::{ClassScores, Contingency, score_classes};
+pub use proportion::wilson_interval;
 pub use rank::spearman;
 pub use retrieval::{Judgements, RetrievalScores, score_retrieval};

@@ -103,3 +103,17 @@ fn retrieval_of_a_worked_case_with_a_tie() {
         1e-12,
     );
 }
+
+/// Newcombe, "Two-sided confidence intervals for the single proportion", 1998, table I.
+#[test]
+fn wilsons_interval_has_its_published_values() {
+    for (count, total, expected) in
+        [(81, 263, [0.2553, 0.3662]), (0, 20, [0.0, 0.1611]), (1, 29, [0.0061, 0.1718])]
+    {
+        let interval = lsa_eval::wilson_interval(count, total);
+        assert!(
+            interval.iter().zip(expected).all(|(got, expected)| (got - expected).abs() < 1e-4),
+            "{interval:?}"
+        );
+    }
+}

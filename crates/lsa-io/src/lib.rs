@@ -21,7 +21,7 @@ mod write;
 pub use read::{
     CountMatrix, Encoding, InputFormat, MatrixFormat, Place, Problem, ReadError, ReadOptions,
     Reader, Record, Summary, Table, TableRow, Unit, is_catching_panics, is_matrix, read_analogies,
-    read_lines, read_matrix, read_matrix_market, read_qrels, read_word_pairs,
+    read_lines, read_matrix, read_matrix_market, read_qrels, read_text_pairs, read_word_pairs,
 };
 pub use value::Value;
 #[cfg(feature = "parquet")]

@@ -25,6 +25,8 @@ pub struct Clusters {
 /// One group.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cluster {
+    /// Up to four of its terms, none of them common to all clusters.
+    pub name: String,
     /// Its documents.
     pub size: usize,
     /// Up to ten columns that set it apart from the other documents, none of them a bare number.
@@ -41,25 +43,15 @@ impl Model {
     /// Clusters the directions of the documents' vectors with k-means.
     pub fn cluster(&self, options: &KMeansOptions) -> Result<Clusters> {
         let weighted = self.weighted_documents()?;
-        let points = match &self.space {
-            Some(space) => {
-                let (points, on_line) = (space.points()?, lifted(space.points()?));
-                let softness =
-                    if matches!(self.info.fitted, Fitted::Lpi(_)) { LPI_SOFTNESS } else { 0.0 };
-                Points::unit_dense(on_line.as_ref().map_or(points, Panel::view), softness)
-            }
-            None => Points::unit_sparse(weighted.view()),
-        };
+        let points = self.cluster_points(None, weighted.view())?;
         let found = options.fit(&points)?;
-        let mut members = vec![Vec::new(); found.clusters];
-        for (row, cluster) in found.assignments.iter().enumerate() {
-            cluster.iter().for_each(|&cluster| members[cluster].push(row));
-        }
+        let members = members(&found.assignments, found.clusters);
         let terms = self.distinctive_terms(weighted.view(), &members)?;
         let against = |other: &Vec<Option<usize>>| {
             found.assignments.iter().zip(other).filter_map(|(own, other)| own.zip(*other)).collect()
         };
         let tables: Vec<Contingency> = found.alternatives.par_iter().map(against).collect();
+        let names = self.names(&terms)?;
         let coherences = coherence(weighted.view(), &terms);
 
         let describe = |(cluster, (rows, terms)): (usize, (&Vec<usize>, Vec<usize>))| {
@@ -67,6 +59,7 @@ impl Model {
             rows.iter().for_each(|&row| nearest.offer(row, -found.distances[row]));
             let overlap: f64 = tables.iter().map(|table| table.best_overlap(cluster)).sum();
             Cluster {
+                name: names[cluster].clone(),
                 size: rows.len(),
                 terms,
                 documents: rows_of(nearest.into_hits()),
@@ -76,6 +69,21 @@ impl Model {
         };
         let clusters = members.iter().zip(terms).enumerate().map(describe).collect();
         Ok(Clusters { assignments: found.assignments, clusters })
+    }
+
+    /// Where k-means sees the model's own documents, or these `others`.
+    pub(crate) fn cluster_points(
+        &self,
+        others: Option<MatRef<f32>>,
+        weighted: CsrView<f32>,
+    ) -> Result<Points> {
+        let Some(space) = &self.space else { return Ok(Points::unit_sparse(weighted)) };
+        let softness = if matches!(self.info.fitted, Fitted::Lpi(_)) { LPI_SOFTNESS } else { 0.0 };
+        let (own, chosen) = (space.points()?, others.unwrap_or(space.points()?));
+        Ok(match lifted(chosen).zip(lifted(own)) {
+            Some((chosen, own)) => Points::unit_dense_among(chosen.view(), own.view(), softness),
+            None => Points::unit_dense_among(chosen, own, softness),
+        })
     }
 
     /// By `p·ln(p/q)`, where `p` and `q` are the shares of the group's and of the other documents
@@ -107,6 +115,15 @@ impl Model {
         };
         Ok(groups.par_iter().map(of_group).collect())
     }
+}
+
+/// The rows of each group.
+pub(crate) fn members(assignments: &[Option<usize>], groups: usize) -> Vec<Vec<usize>> {
+    let mut members = vec![Vec::new(); groups];
+    for (row, group) in assignments.iter().enumerate() {
+        group.iter().for_each(|&group| members[group].push(row));
+    }
+    members
 }
 
 fn rows_of(hits: Vec<Hit>) -> Vec<usize> {

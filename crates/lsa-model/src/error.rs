@@ -55,6 +55,24 @@ pub enum ModelError {
         /// Those that there are.
         known: Vec<String>,
     },
+    /// Dates do not show whether the day or the month comes first.
+    #[error(
+        "the field `{field}` has dates such as `{example}`, and none shows whether the day comes first; say which"
+    )]
+    AmbiguousDates {
+        /// Its name.
+        field: String,
+        /// One of its values.
+        example: String,
+    },
+    /// A field was to be binned by date, and holds something else.
+    #[error("the field `{field}` has `{example}`, which is not a date; leave out the period")]
+    NotDates {
+        /// Its name.
+        field: String,
+        /// One of its values.
+        example: String,
+    },
     /// A change would leave none of the model's terms.
     #[error("no word that the model uses would be left; fit a new model, or delete the file")]
     NothingLeft,

@@ -19,14 +19,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod baseline;
 mod classify;
 mod clusters;
+mod cohesion;
 mod collection;
+mod dates;
 mod documents;
 mod error;
 mod evaluate;
 mod fit;
 mod format_1;
+mod groups;
+mod keywords;
 mod metadata;
 mod model;
 mod nearest;
@@ -36,21 +41,28 @@ mod reading;
 mod reduce;
 mod running_text;
 mod search;
+mod similarity;
 mod space;
 mod sparse;
+mod themes;
 mod topics;
 mod update;
 mod vocabulary;
 mod word_fit;
 mod words;
 
+pub use baseline::Baseline;
 pub use classify::Prediction;
 pub use clusters::{Cluster, Clusters};
+pub use cohesion::{Cohesion, TextUnit};
 pub use collection::{Collection, Document};
+pub use dates::{DateOrder, Period};
 pub use documents::{Classes, Documents};
 pub use error::ModelError;
 pub use evaluate::{ClusterScores, TestQuery, Trial, compare};
 pub use fit::WeightedCounts;
+pub use groups::{GroupOptions, GroupShare};
+pub use keywords::Keyword;
 pub use metadata::{Fitted, Info, LpiFit, PlsiFit, SvdFit};
 pub use model::{Model, Transformed, Vectors};
 pub use options::{
@@ -59,6 +71,8 @@ pub use options::{
 pub use reading::in_batches;
 pub use running_text::{Collocation, CollocationOptions, Ranking, RunningText};
 pub use search::{Explanation, Mode, SearchOptions};
+pub use similarity::{Similarity, TextSize};
+pub use themes::{Annotation, Themes};
 pub use topics::{Pole, Topic, TopicOptions};
 pub use update::Drift;
 pub use word_fit::WordSettings;

@@ -6,6 +6,7 @@ use std::path::Path;
 use lsa_core::faer::MatRef;
 use lsa_core::{Csr, Panel, Progress};
 use lsa_counts::{Counter, Tally};
+use lsa_neighbors::Points;
 use lsa_store::Container;
 use lsa_weight::Weigher;
 
@@ -163,7 +164,12 @@ impl Model {
     }
 
     pub(crate) fn vectors(&self, tally: &Tally<f64>, role: Role) -> Result<Transformed> {
-        let weighted = self.weigh(self.vocabulary.project(tally)?, role)?;
+        self.vectors_of(self.vocabulary.project(tally)?, role)
+    }
+
+    /// Of counts in the model's columns.
+    pub(crate) fn vectors_of(&self, counts: Csr<f64>, role: Role) -> Result<Transformed> {
+        let weighted = self.weigh(counts, role)?;
         Ok(match &self.space {
             Some(space) => {
                 let (vectors, empty) = space.fold_in(weighted)?;
@@ -173,6 +179,15 @@ impl Model {
                 empty: empty_rows(weighted.view()),
                 vectors: Vectors::Sparse(weighted),
             },
+        })
+    }
+
+    /// The directions of counts in the model's columns, between which the dot product is the cosine.
+    pub(crate) fn directions(&self, counts: Csr<f64>) -> Result<Points> {
+        let weighted = self.weigh(counts, Role::Document)?;
+        Ok(match &self.space {
+            Some(space) => Points::unit_dense(space.points_of(weighted)?.view(), 0.0),
+            None => Points::unit_sparse(weighted.view()),
         })
     }
 

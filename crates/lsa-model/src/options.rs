@@ -191,6 +191,8 @@ pub enum TopicCount {
     Exactly(Vec<usize>),
     /// The number that does best on held-out documents.
     HeldOut,
+    /// As [`BySize`](Self::BySize), but no more than this.
+    AtMost(usize),
 }
 
 /// The options of PLSI.

@@ -109,6 +109,14 @@ impl Index for Searchable<'_> {
 }
 
 impl Model {
+    /// The documents that hold a column's term.
+    pub(crate) fn holders(&self, column: usize) -> Result<usize> {
+        match self.info.documents {
+            0 => Ok(0),
+            _ => Ok(self.postings.offsets.span(self.vocabulary.term(column)?)?.len()),
+        }
+    }
+
     /// A document's term, spelling and count for each of its spellings, in the order of the terms.
     pub(crate) fn words_of(&self, document: usize) -> Result<Vec<(u32, u32, f64)>> {
         let counts = self.counts.rows(document..document + 1)?;

@@ -73,12 +73,12 @@ impl Context<'_> {
     fn plsi(&self, settings: &PlsiSettings, matrix: CsrView<f32>) -> Result<Reduced> {
         let options = PlsiOptions { seed: self.seed, ..settings.options.clone() };
         let (documents, start) = (matrix.rows(), self.start.as_ref());
-        let mut curve = None;
+        let (by_size, mut curve) =
+            ((documents / 8).clamp(2, 12).max((documents.isqrt() / 6).min(100)), None);
         let sizes = match (&settings.topics, start) {
-            (TopicCount::BySize, Some(start)) => vec![start.cols()],
-            (TopicCount::BySize, None) => {
-                vec![(documents / 8).clamp(2, 12).max((documents.isqrt() / 6).min(100))]
-            }
+            (TopicCount::BySize | TopicCount::AtMost(_), Some(start)) => vec![start.cols()],
+            (TopicCount::BySize, None) => vec![by_size],
+            (TopicCount::AtMost(most), None) => vec![by_size.min(*most)],
             (TopicCount::Exactly(sizes), _)
                 if start.is_none_or(|start| *sizes == [start.cols()]) =>
             {
@@ -99,7 +99,8 @@ impl Context<'_> {
         };
         let (plsi, report) = match fit(&sizes) {
             Err(PlsiError::TooManyTopics { max, .. })
-                if settings.topics == TopicCount::BySize && start.is_none() =>
+                if matches!(settings.topics, TopicCount::BySize | TopicCount::AtMost(_))
+                    && start.is_none() =>
             {
                 fit(&[max])?
             }

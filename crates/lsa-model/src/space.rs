@@ -162,6 +162,11 @@ impl Space {
         Ok(self.roots.wait().view())
     }
 
+    /// Whether a document has no vector of its own.
+    pub fn is_empty(&self, row: usize) -> Result<bool> {
+        Ok(self.scales.at(row)? == 0.0)
+    }
+
     pub fn index(&self) -> Result<DenseIndex<'_>> {
         Ok(DenseIndex::new(self.points()?, self.scales.all()?))
     }

@@ -24,7 +24,7 @@ pub struct TopicOptions {
     /// by probability, and less favours the words that set a topic apart.
     ///
     /// Without it the words are the most salient, by `P(w|topic)·ln²(P(w|topic)/P(w))` times the
-    /// word's documents per occurrence, and are listed by probability.
+    /// word's documents per occurrence, and are listed by probability. Bare numbers are left out.
     pub relevance: Option<f64>,
 }
 
@@ -37,6 +37,8 @@ impl Default for TopicOptions {
 /// One dimension of a model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Topic {
+    /// Up to four of its leading words: no bare numbers, and none that is common to all.
+    pub name: String,
     /// Its share of the energy; for PLSI of the tokens, and for LPI of the vectors' squared length.
     pub share: f64,
     /// The end with the largest weight.
@@ -59,6 +61,41 @@ pub struct Pole {
 impl Model {
     /// Each dimension, with its leading terms and typical documents.
     pub fn topics(&self, options: &TopicOptions) -> Result<Vec<Topic>> {
+        // Names are drawn from the same words, however many are shown.
+        let mut topics = self.unnamed_topics(&TopicOptions {
+            terms: options.terms.max(COHERENCE_WORDS),
+            ..*options
+        })?;
+        let columns = |topic: &Topic| {
+            topic.positive.terms[..topic.positive.terms.len().min(COHERENCE_WORDS)]
+                .iter()
+                .map(|hit| hit.row)
+                .collect()
+        };
+        let mut candidates: Vec<Vec<usize>> = topics.iter().map(columns).collect();
+        let is_by_probability =
+            matches!(self.info.fitted, Fitted::Plsi(_)) && options.relevance.is_none();
+        if is_by_probability {
+            let weight = |topic: usize, column: usize| {
+                self.space().and_then(|space| space.term(column)).map_or(0.0, |row| row[topic])
+            };
+            for (topic, columns) in candidates.iter_mut().enumerate() {
+                columns.sort_by(|&a, &b| weight(topic, b).total_cmp(&weight(topic, a)));
+            }
+        }
+        for (topic, name) in topics.iter_mut().zip(self.names(&candidates)?) {
+            topic.name = name;
+            [&mut topic.positive, &mut topic.negative]
+                .into_iter()
+                .for_each(|pole| pole.terms.truncate(options.terms));
+            if is_by_probability {
+                topic.positive.terms.sort_by(|a, b| b.score.total_cmp(&a.score));
+            }
+        }
+        Ok(topics)
+    }
+
+    fn unnamed_topics(&self, options: &TopicOptions) -> Result<Vec<Topic>> {
         match &self.info.fitted {
             Fitted::None => Err(ModelError::NoSpace),
             Fitted::Svd(fit) | Fitted::Words(fit) => self.signed_topics(options, &fit.energy),
@@ -94,7 +131,7 @@ impl Model {
             } else {
                 Pole { terms: low_terms, documents: low_documents }
             };
-            Topic { share, positive, negative, coherence: None }
+            Topic { name: String::new(), share, positive, negative, coherence: None }
         };
         Ok(terms.into_iter().zip(documents).zip(shares).map(topic).collect())
     }
@@ -105,12 +142,15 @@ impl Model {
         let (mut holders, tokens) =
             (vec![0.0; counts.cols()], counts.data().iter().copied().map(f64::from).sum::<f64>());
         counts.indices().iter().for_each(|&term| holders[term as usize] += 1.0);
+        let is_word = self.vocabulary.has_letter()?;
         let rank =
             |term: usize, probabilities: &mut [f32]| match (frequencies[term], options.relevance) {
                 (0.0, _) => probabilities.fill(0.0),
                 (frequency, Some(lambda)) => scale(probabilities, frequency.powf(lambda - 1.0)),
                 (frequency, None) => {
-                    let spread = (holders[term] / (frequency * tokens)) as f32;
+                    // Bare numbers come last, and so only where there are no words.
+                    let spread = (holders[term] / (frequency * tokens)) as f32
+                        * if is_word[term] { 1.0 } else { 1e-9 };
                     // The small constant ranks by probability where no word stands out, as with one topic.
                     let surprise =
                         |lift: f32| if lift > 1.0 { lift.ln().powi(2) + 1e-3 } else { 1e-3 };
@@ -119,16 +159,10 @@ impl Model {
                         .for_each(|p| *p *= spread * surprise(*p / frequency as f32));
                 }
             };
-        let mut terms = leading(space.terms()?, options.terms.max(COHERENCE_WORDS), rank);
+        let terms = leading(space.terms()?, options.terms, rank);
         let columns =
             |hits: &Vec<Hit>| hits.iter().take(COHERENCE_WORDS).map(|hit| hit.row).collect();
         let coherences = coherence(counts.view(), &terms.iter().map(columns).collect::<Vec<_>>());
-        for hits in &mut terms {
-            hits.truncate(options.terms);
-            if options.relevance.is_none() {
-                hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-            }
-        }
 
         // A very short document is easily all of one topic, and says little about it.
         let lengths: Vec<f64> =
@@ -138,6 +172,7 @@ impl Model {
             scale(mix, lengths[row] / (lengths[row] + short))
         });
         let topic = |(((terms, documents), &share), coherence)| Topic {
+            name: String::new(),
             share,
             positive: Pole { terms, documents },
             negative: Pole::default(),

@@ -73,6 +73,10 @@ impl Vocabulary {
         Ok(self.spellings.get(self.shown.at(column)? as usize)?)
     }
 
+    pub fn term(&self, column: usize) -> Result<usize> {
+        Ok(self.term_of.at(self.shown.at(column)? as usize)? as usize)
+    }
+
     /// For each column, whether it is more than a bare number.
     pub fn has_letter(&self) -> Result<Vec<bool>> {
         (0..self.shown.len())

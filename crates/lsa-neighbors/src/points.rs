@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::dense::invert;
 use crate::sparse::unit_rows;
+use crate::{Hit, top};
 
 /// Rows of one task. Fixed, so that results do not depend on the thread count.
 const CHUNK: usize = 1024;
@@ -25,8 +26,13 @@ impl Points {
     ///
     /// With `softness`, vectors much shorter than that share of the typical length stay short.
     pub fn unit_dense(vectors: MatRef<f32>, softness: f32) -> Self {
+        Self::unit_dense_among(vectors, vectors, softness)
+    }
+
+    /// [`unit_dense`](Self::unit_dense), where the typical length is that of `others`.
+    pub fn unit_dense_among(vectors: MatRef<f32>, others: MatRef<f32>, softness: f32) -> Self {
         let mut points = Panel::<f32>::copy_of(vectors);
-        let short = softness * vectors.norm_l2() / (vectors.nrows() as f32).sqrt();
+        let short = softness * others.norm_l2() / (others.nrows() as f32).sqrt();
         points.par_rows_mut().enumerate().for_each(|(row, point)| {
             let scale = invert(vectors.row(row).norm_l2().hypot(short));
             point.iter_mut().for_each(|value| *value *= scale);
@@ -37,6 +43,56 @@ impl Points {
     /// The directions of sparse rows.
     pub fn unit_sparse(rows: CsrView<f32>) -> Self {
         Self::Sparse(unit_rows(rows, |_| true))
+    }
+
+    /// The cosine of two points of unit length; `None` if one is zero.
+    pub fn cosine(&self, a: usize, others: &Self, b: usize) -> Option<f32> {
+        let dot: f32 = match (self, others) {
+            (Self::Dense(left), Self::Dense(right)) => {
+                left.row(a).iter().zip(right.row(b)).map(|(a, b)| a * b).sum()
+            }
+            (Self::Sparse(left), Self::Sparse(right)) => {
+                left.outer_view(a)?.dot(&right.outer_view(b)?)
+            }
+            _ => return None,
+        };
+        (dot != 0.0 || !(self.is_zero(a) || others.is_zero(b))).then_some(dot.clamp(-1.0, 1.0))
+    }
+
+    /// Whether a point is the origin, as that of an empty document is.
+    pub fn is_zero(&self, row: usize) -> bool {
+        let values = match self {
+            Self::Dense(points) => points.row(row),
+            Self::Sparse(points) => &points.data()[points.indptr().outer_inds_sz(row)],
+        };
+        values.iter().all(|&value| value == 0.0)
+    }
+
+    /// The mean of each group of points, as a row.
+    pub fn centres(&self, groups: &[Vec<usize>]) -> Panel<f64> {
+        let mut centres = Panel::zeros(groups.len(), self.shape().1);
+        centres.par_rows_mut().zip(groups).for_each(|(centre, rows)| {
+            rows.iter().for_each(|&row| self.add_to(row, 1.0 / rows.len() as f64, centre));
+        });
+        centres
+    }
+
+    /// For each point that is not zero, the `n` nearest centres, scored by their cosine with it.
+    pub fn nearest_centres(&self, centres: &Panel<f64>, n: usize) -> Vec<Vec<Hit>> {
+        let squares: Vec<f32> =
+            centres.view().row_iter().map(|centre| centre.squared_norm_l2() as f32).collect();
+        let mut dots = Panel::default();
+        self.dots(centres.view(), &mut dots);
+        let of_point = |(dots, own): (&mut [f32], f32)| {
+            let closeness: Vec<f32> =
+                dots.iter().zip(&squares).map(|(dot, square)| 2.0 * dot - square).collect();
+            let mut hits = top(&closeness, if own > 0.0 { n } else { 0 });
+            for Hit { row, score } in &mut hits {
+                *score = (dots[*row] * invert((own * squares[*row]).sqrt())).clamp(-1.0, 1.0);
+            }
+            hits
+        };
+        dots.par_rows_mut().zip(self.squared_lengths()).map(of_point).collect()
     }
 
     pub(crate) fn shape(&self) -> (usize, usize) {

@@ -5,6 +5,7 @@ macro_rules! args {
     ($($argument:expr),* $(,)?) => { [$(std::ffi::OsString::from(&$argument)),*] };
 }
 
+mod annotate;
 mod case;
 mod lpi;
 mod lsa;
@@ -40,6 +41,8 @@ enum Stage {
     Words,
     /// Needs --data
     Collocations,
+    /// Needs --data, and Python
+    Annotate,
 }
 
 /// Run the product and its peers side by side, and print time, peak memory, accuracy and ratio
@@ -85,7 +88,10 @@ impl Bench {
             match (stage, &self.data) {
                 (Stage::Words, Some(data)) => words::vectors(tools, data)?,
                 (Stage::Collocations, Some(data)) => words::collocations(tools, data)?,
-                (Stage::Words | Stage::Collocations, None) => {
+                (Stage::Annotate, Some(data)) if tools.with_peers => {
+                    annotate::spreadsheet(tools, data)?
+                }
+                (Stage::Words | Stage::Collocations | Stage::Annotate, None) => {
                     eprintln!("Leaving out a stage that needs --data.")
                 }
                 _ => {}
@@ -99,7 +105,7 @@ impl Bench {
                         ks(&[32, 128]).into_iter().try_for_each(|k| plsi::coherence(case, k))?
                     }
                     Stage::Lpi => ks(&[20]).into_iter().try_for_each(|k| lpi::fit(case, k))?,
-                    Stage::Words | Stage::Collocations => {}
+                    Stage::Words | Stage::Collocations | Stage::Annotate => {}
                     Stage::Search => {
                         ks(&[300]).into_iter().try_for_each(|k| search::search(case, k))?
                     }

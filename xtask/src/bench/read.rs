@@ -63,7 +63,7 @@ pub fn read(path: &Path) -> Result<u64> {
 pub fn write_formats(texts: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
     let (mut table, mut names) = (Table::read(texts, &ReadOptions::default())?, Vec::new());
     // A workbook's cell holds no more.
-    table.rows.retain(|row| row.text.len() < 32_000);
+    table.rows.retain(|row| row.text.as_ref().is_some_and(|text| text.len() < 32_000));
     let mut save = |name: &str, bytes: &[u8]| {
         names.push(name.into());
         fs::write(folder.join(name), bytes)
@@ -79,14 +79,14 @@ pub fn write_formats(texts: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
             save("docs.jsonl.zst", &zstd::encode_all(&bytes[..], 3)?)?;
         }
     }
-    let lines = || table.rows.iter().map(|row| lsa_io::plain_text(&row.text).into_owned() + "\n");
+    let texts: Vec<_> = table.rows.iter().flat_map(|row| &row.text).collect();
+    let lines = || texts.iter().map(|text| lsa_io::plain_text(text).into_owned() + "\n");
     save("docs.txt", lines().collect::<String>().as_bytes())?;
     save("docs.md", lines().map(|line| line + "\n").collect::<String>().as_bytes())?;
     let paragraph =
         |line: String| format!("<p>{}</p>", line.replace('&', "&amp;").replace('<', "&lt;"));
     save("docs.html", lines().map(paragraph).collect::<String>().as_bytes())?;
 
-    let texts: Vec<_> = table.rows.iter().map(|row| &row.text).collect();
     let counts = lsa_counts::TextOptions::default()
         .read(&texts)?
         .tally()

@@ -2,6 +2,7 @@
 
 mod labels;
 mod search;
+mod texts;
 mod words;
 
 use std::path::{Path, PathBuf};
@@ -26,6 +27,7 @@ impl Quality {
         labels::check(&mut sheet)?;
         search::check(&mut sheet)?;
         words::check(&mut sheet)?;
+        texts::check(&mut sheet)?;
         println!("{} passed, {} failed", sheet.passed, sheet.failed);
         ensure!(sheet.failed == 0, "a figure is below its floor");
         Ok(())

@@ -5,8 +5,9 @@ use clap::Args;
 
 use crate::args::Common;
 use crate::console::Console;
-use crate::input::{self, ModelSource};
+use crate::input;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::FormatArg;
 use crate::summary;
 

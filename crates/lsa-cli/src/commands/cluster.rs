@@ -5,13 +5,11 @@ use lsa_io::Cell;
 use lsa_model::{Clusters, KMeansOptions, Model, ModelError};
 
 use crate::args::{Common, positive};
+use crate::by_group::ByGroup;
 use crate::console::{Console, counted};
-use crate::input::ModelSource;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::{Format, FormatArg};
-
-/// Words in the name of a cluster.
-const NAME_WORDS: usize = 4;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options")]
@@ -36,12 +34,14 @@ impl ClusterArgs {
 #[command(after_help = "Example:\n  lsa cluster news.lsa --clusters 20")]
 pub struct Cluster {
     /// Give a row for each cluster, as a table does, and not one for each document
-    #[arg(long)]
+    #[arg(long, conflicts_with = "by")]
     summary: bool,
     #[command(flatten)]
     clustering: ClusterArgs,
     #[command(flatten)]
     format: FormatArg,
+    #[command(flatten)]
+    groups: ByGroup,
     #[command(flatten)]
     model: ModelSource,
 }
@@ -51,6 +51,7 @@ type Rows<'a> = Result<Vec<Vec<Cell<'a>>>, ModelError>;
 impl Cluster {
     pub fn run(mut self, common: &Common, console: &Console) -> Result<()> {
         self.model.suggest_k(self.clustering.clusters);
+        self.groups.prepare(&mut self.model);
         let model = self.model.load(MethodName::Lpi, common, console)?;
         console.update("clustering", 0, None)?;
         let found = self.model.ask(model.cluster(&self.clustering.options(common)))?;
@@ -59,6 +60,15 @@ impl Cluster {
                 "Chose {}; --clusters sets the number.",
                 counted(found.clusters.len(), "cluster")
             ));
+        }
+        if self.groups.by.is_some() {
+            let themes = self.model.ask(model.cluster_themes(&found))?;
+            return self.groups.print(
+                (&self.model, &model),
+                ("cluster", &themes),
+                &self.format,
+                console,
+            );
         }
         let (columns, rows): (&[_], _) = match self.format.resolved() {
             Format::Table => (
@@ -76,19 +86,11 @@ impl Cluster {
 }
 
 fn by_document<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
-    let name = |terms: &[usize]| {
-        terms.iter().take(NAME_WORDS).map(|&term| model.term(term)).collect::<Result<Vec<_>, _>>()
-    };
-    let names = found
-        .clusters
-        .iter()
-        .map(|cluster| Ok(name(&cluster.terms)?.join(" ")))
-        .collect::<Result<Vec<_>, ModelError>>()?;
     let row = |(row, cluster): (usize, &Option<usize>)| {
         Ok(vec![
             model.documents().name(row)?.into_owned().into(),
             cluster.map(|at| at + 1).into(),
-            cluster.map(|at| names[at].clone()).into(),
+            cluster.map(|at| found.clusters[at].name.clone()).into(),
         ])
     };
     found.assignments.iter().enumerate().map(row).collect()

@@ -12,8 +12,9 @@ use super::cluster::ClusterArgs;
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive};
 use crate::console::Console;
 use crate::failure::refuse;
-use crate::input::{self, ModelSource};
+use crate::input;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::FormatArg;
 use crate::queries::{ModeName, TestQueries};
 

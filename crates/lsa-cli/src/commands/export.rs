@@ -8,8 +8,8 @@ use lsa_model::{Model, ModelError};
 
 use crate::args::Common;
 use crate::console::{Console, counted};
-use crate::input::ModelSource;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::vector_file::VectorFormat;
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,8 +5,8 @@ use clap::Args;
 
 use crate::args::{Common, ModelArgs, ReadArgs};
 use crate::console::Console;
-use crate::input::Fitting;
 use crate::method::MethodName;
+use crate::model_source::Fitting;
 use crate::output;
 
 /// Fit a model to documents, and save it

@@ -5,8 +5,8 @@ use lsa_model::{Accents, Fitted, Model};
 
 use crate::args::Common;
 use crate::console::Console;
-use crate::input::ModelSource;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::{Format, FormatArg};
 use crate::summary::describe_frequency;
 

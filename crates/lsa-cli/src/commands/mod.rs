@@ -1,15 +1,19 @@
 //! One module for each command: its arguments, and what it prints.
 
+mod annotate;
 mod classify;
 mod cluster;
+mod cohesion;
 mod collocations;
 mod counts;
 mod eval;
 mod export;
 mod fit;
 mod info;
+mod keywords;
 mod search;
 mod similar;
+mod similarity;
 mod topics;
 mod transform;
 mod update;
@@ -34,6 +38,10 @@ pub enum Command {
     Transform(transform::Transform),
     Cluster(cluster::Cluster),
     Classify(classify::Classify),
+    Annotate(annotate::Annotate),
+    Similarity(similarity::Similarity),
+    Keywords(keywords::Keywords),
+    Cohesion(cohesion::Cohesion),
     Counts(counts::Counts),
     Collocations(collocations::Collocations),
     Export(export::Export),
@@ -52,6 +60,10 @@ impl Command {
             Self::Transform(command) => command.run(common, console),
             Self::Cluster(command) => command.run(common, console),
             Self::Classify(command) => command.run(common, console),
+            Self::Annotate(command) => command.run(common, console),
+            Self::Similarity(command) => command.run(common, console),
+            Self::Keywords(command) => command.run(common, console),
+            Self::Cohesion(command) => command.run(common, console),
             Self::Eval(command) => command.run(common, console),
             Self::Compare(command) => command.run(common, console),
             Self::Add(command) => command.run(console),

@@ -9,8 +9,8 @@ use lsa_model::{Answer, Document, Hit, Model, ModelError, SearchOptions};
 use crate::args::{Common, positive};
 use crate::console::Console;
 use crate::failure::refuse;
-use crate::input::ModelSource;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::{self, Format, FormatArg};
 use crate::queries::{self, ModeName};
 

@@ -5,8 +5,8 @@ use lsa_model::Hit;
 use super::search::{columns, rows};
 use crate::args::{Common, positive};
 use crate::console::Console;
-use crate::input::ModelSource;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::FormatArg;
 
 /// List the documents most like one of the model's own, or the words most like a word

@@ -4,15 +4,18 @@ use lsa_io::Cell;
 use lsa_model::{Fitted, Hit, Model, ModelError, Topic, TopicOptions};
 
 use crate::args::{Common, positive, share};
+use crate::by_group::ByGroup;
 use crate::console::Console;
 use crate::failure::refuse;
-use crate::input::ModelSource;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::{Format, FormatArg};
 
 /// Show each dimension's leading words and typical documents; documents get PLSI
 #[derive(Args)]
-#[command(after_help = "Example:\n  lsa topics news.lsa --first 10")]
+#[command(
+    after_help = "Example:\n  lsa topics stories.xlsx\n  lsa topics stories.xlsx --by region"
+)]
 pub struct Topics {
     /// Words to show at each pole
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive())]
@@ -30,19 +33,36 @@ pub struct Topics {
     #[command(flatten)]
     format: FormatArg,
     #[command(flatten)]
+    groups: ByGroup,
+    #[command(flatten)]
     model: ModelSource,
 }
 
 type Rows<'a> = Result<Vec<Vec<Cell<'a>>>, ModelError>;
 
 impl Topics {
-    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
+    pub fn run(mut self, common: &Common, console: &Console) -> Result<()> {
+        self.model.suggest_dozen();
+        self.groups.prepare(&mut self.model);
         let model = self.model.load(MethodName::Plsi, common, console)?;
         let is_signed = !matches!(model.info().fitted, Fitted::Plsi(_));
         refuse(
             &[("--relevance", is_signed && self.relevance.is_some())],
             "to a model that is not PLSI",
         )?;
+        if self.groups.by.is_some() {
+            refuse(
+                &[("--relevance or --first", self.relevance.is_some() || self.first.is_some())],
+                "with --by",
+            )?;
+            let themes = self.model.ask(model.topic_themes())?;
+            return self.groups.print(
+                (&self.model, &model),
+                ("topic", &themes),
+                &self.format,
+                console,
+            );
+        }
         let options =
             TopicOptions { terms: self.top, documents: self.documents, relevance: self.relevance };
         let mut topics = self.model.ask(model.topics(&options))?;
@@ -67,6 +87,7 @@ impl Topics {
                     "opposite_documents",
                     "npmi",
                     "umass",
+                    "name",
                 ],
                 for_programs(&model, &topics),
             ),
@@ -98,6 +119,7 @@ fn for_programs<'a>(model: &'a Model, topics: &[Topic]) -> Rows<'a> {
             ids(&topic.negative.documents)?,
             topic.coherence.map(|coherence| coherence.npmi).into(),
             topic.coherence.map(|coherence| coherence.umass).into(),
+            topic.name.clone().into(),
         ])
     };
     topics.iter().zip(1..).map(row).collect()

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use lsa_core::{Panel, Progress};
-use lsa_io::{Cell, Reader};
-use lsa_model::{Model, Transformed, Vectors, in_batches};
+use lsa_io::Cell;
+use lsa_model::{Model, Transformed, Vectors};
 
 use crate::args::Common;
 use crate::console::Console;
-use crate::input::{self, ModelSource};
+use crate::input;
 use crate::method::MethodName;
+use crate::model_source::ModelSource;
 use crate::output::{self, Format, FormatArg, Printer};
 use crate::summary;
 use crate::vector_file::VectorFormat;
@@ -92,12 +93,10 @@ impl Transform {
                 self.model.ask(model.transform_counted(&counted))?,
             )?;
         } else {
-            let mut reader = Reader::open(&self.inputs, &self.model.read.options())?;
-            in_batches(input::documents(&mut reader), |batch| {
+            input::for_each_batch(&self.inputs, &self.model.read, console, |batch| {
                 let ids = batch.iter().map(|document| &*document.id).collect();
                 take(ids, self.model.ask(model.transform(batch))?)
             })?;
-            input::note_reading(&reader, console);
         }
         summary::warn_of_empty(empty, console);
         Ok(())

@@ -1,9 +1,12 @@
 //! The command, run as users run it.
 
+mod analyst;
 mod errors;
 mod every_method;
+mod files;
 mod labels;
 mod plsi;
+mod researcher;
 mod saved_models;
 mod search;
 mod snapshots;

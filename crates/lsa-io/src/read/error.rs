@@ -92,6 +92,10 @@ pub enum Problem {
         "the row has {found} fields and the header {expected}; put quotes around a field that holds the delimiter"
     )]
     Ragged { found: usize, expected: usize },
+    #[error(
+        "pairs need a table with the columns `a` and `b`, or lines of two texts with a tab between"
+    )]
+    Pairs,
     #[error("two columns are called `{0}`; rename one")]
     RepeatedField(String),
     #[error("there is no field `{name}`, only {}; choose one with {flag}", list(found))]

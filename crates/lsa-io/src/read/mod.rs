@@ -30,7 +30,7 @@ pub use options::{Encoding, InputFormat, ReadOptions, Unit};
 pub use reader::{Reader, Record, Summary};
 pub(crate) use table::Origin;
 pub use table::{Table, TableRow};
-pub use test_sets::{read_analogies, read_qrels, read_word_pairs};
+pub use test_sets::{read_analogies, read_qrels, read_text_pairs, read_word_pairs};
 
 use std::sync::Arc;
 

@@ -12,6 +12,8 @@ pub struct ReadOptions {
     pub encoding: Option<Encoding>,
     /// What a document is in plain text. By default a line of one file, or each of several files.
     pub unit: Option<Unit>,
+    /// What a document is without a `unit`, in place of that default. It may go unused.
+    pub default_unit: Option<Unit>,
     /// The fields that are joined into the text. By default `text`.
     pub text_fields: Vec<String>,
     /// By default `id`, or else the record's number.

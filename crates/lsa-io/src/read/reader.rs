@@ -128,8 +128,13 @@ impl Reader {
 
     fn start(&mut self, source: Source) -> Result<(), ReadError> {
         let selector = Selector::new(&self.options);
-        let unit =
-            |alone| self.options.unit.unwrap_or(if self.is_single { alone } else { Unit::File });
+        let unit = |alone| {
+            self.options.unit.or(self.options.default_unit).unwrap_or(if self.is_single {
+                alone
+            } else {
+                Unit::File
+            })
+        };
         let of_text = |lines, unit| (text::entries(lines, unit), unit);
         let (entries, unit) = match source.open(&self.options, &selector) {
             Ok(Contents::Text(lines)) => of_text(lines, unit(Unit::Line)),

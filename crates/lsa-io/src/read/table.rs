@@ -24,8 +24,10 @@ pub struct Table {
 pub struct TableRow {
     /// Its cells. Those at the end may be left out, if they are empty.
     pub values: Vec<Value>,
-    /// Its text fields, joined; empty if the row is blank or a filter leaves it out.
-    pub text: String,
+    /// Its text fields, joined; `None` if the row is blank or a filter leaves it out.
+    pub text: Option<String>,
+    /// Its label, if it has one.
+    pub label: Option<String>,
     pub(crate) line: u64,
 }
 
@@ -90,8 +92,8 @@ impl Table {
                     values[at] = value;
                 }
             }
-            let text = entry.map(|entry| entry.text).unwrap_or_default();
-            table.rows.push(TableRow { values, text, line });
+            let (text, label) = entry.map_or((None, None), |entry| (Some(entry.text), entry.label));
+            table.rows.push(TableRow { values, text, label, line });
             used = if number.is_some() { table.rows.len() } else { used };
         }
         table.rows.truncate(used);
@@ -104,12 +106,12 @@ impl Table {
     ) -> Result<Self, ReadError> {
         let row = |(record, line): (Result<Record, _>, u64)| {
             let Record { id, label, text } = record?;
-            let label = label.map_or(Value::Empty, Value::Text);
-            Ok(TableRow {
-                values: vec![Value::Text(id), label, Value::Text(text.clone())],
-                text,
-                line,
-            })
+            let values = vec![
+                Value::Text(id),
+                label.clone().map_or(Value::Empty, Value::Text),
+                Value::Text(text.clone()),
+            ];
+            Ok(TableRow { values, text: Some(text), label, line })
         };
         Ok(Self {
             columns: ["id", "label", "text"].map(String::from).into(),

@@ -1,8 +1,11 @@
-//! What results are scored against: rated word pairs, analogies and relevance judgements.
+//! What results are scored against: pairs of words or texts, analogies and relevance judgements.
 
 use std::path::Path;
 
-use super::{Place, Problem, ReadError, read_lines};
+use super::fields::Selector;
+use super::lines::Lines;
+use super::source::{Contents, Source, extension};
+use super::{Encoding, Entry, Place, Problem, ReadError, ReadOptions, read_lines};
 
 /// Lines of two words and a number, apart by tabs, commas or spaces. A header and `#` lines are skipped.
 pub fn read_word_pairs(path: &Path) -> Result<Vec<(String, String, f64)>, ReadError> {
@@ -45,6 +48,47 @@ pub fn read_qrels(path: &Path) -> Result<Vec<(String, String, i32)>, ReadError> 
         let judgement = grade.parse().ok().map(|grade| (query.into(), document.into(), grade));
         (std::mem::take(&mut is_first) || judgement.is_some()).then_some(judgement)
     })
+}
+
+/// The columns `a` and `b` of a table. In a file without them: lines of two texts with a tab between.
+pub fn read_text_pairs(
+    path: &Path,
+    encoding: Option<Encoding>,
+) -> Result<Vec<[String; 2]>, ReadError> {
+    let options = ReadOptions {
+        encoding,
+        text_fields: vec!["a".into()],
+        kept_fields: vec!["b".into()],
+        ..Default::default()
+    };
+    let (selector, source) = (Selector::new(&options), Source::named(path));
+    let mut lines = match source.open(&options, &selector) {
+        Ok(Contents::Rows(rows)) => {
+            let pair = |mut entry: Entry| [entry.text, entry.kept.remove(0)];
+            return selector
+                .entries(rows.rows, source.place)
+                .map(|entry| entry.map(pair))
+                .collect();
+        }
+        Ok(Contents::Text(lines) | Contents::Paragraphs(lines)) => lines,
+        Err(ReadError { problem: Problem::NoField { .. }, .. }) if extension(path) == "tsv" => {
+            Lines::open(&source.place, encoding)?
+        }
+        Err(ReadError { place, problem: Problem::NoField { .. } }) => {
+            return Err(place.error(Problem::Pairs));
+        }
+        Err(error) => return Err(error),
+    };
+    let mut pairs = Vec::new();
+    while let Some(line) = lines.next_line()? {
+        match line.trim_end().split('\t').collect::<Vec<_>>()[..] {
+            [""] => {}
+            ["a" | "A", "b" | "B"] if pairs.is_empty() => {}
+            [a, b] => pairs.push([a.into(), b.into()]),
+            _ => return Err(lines.error(Problem::Pairs)),
+        }
+    }
+    Ok(pairs)
 }
 
 /// `parse` gives `None` for a bad line, and `Some(None)` for one to skip.
