@@ -6,6 +6,7 @@ mod matrix_file;
 mod process;
 mod python;
 mod quality;
+mod test;
 mod worker;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use clap::Parser;
 enum Task {
     Bench(bench::Bench),
     Quality(quality::Quality),
+    Test(test::Test),
     /// One measured step, in a process of its own
     #[command(hide = true, subcommand)]
     Worker(worker::Job),
@@ -32,6 +34,7 @@ fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Bench(bench) => bench.run()?,
         Task::Quality(quality) => quality.run()?,
+        Task::Test(test) => test.run()?,
         Task::Worker(job) => println!("{}", job.run()?),
         Task::Lsa { arguments } => {
             return Ok(lsa_cli::run(["lsa".into()].into_iter().chain(arguments)).into());

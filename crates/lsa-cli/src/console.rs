@@ -1,6 +1,7 @@
 //! Standard error: notes, warnings and progress.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{BufWriter, IsTerminal, Write, stderr};
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -8,10 +9,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use lsa_core::Progress;
 use lsa_io::plain_text;
 
+use crate::embed::Host;
+
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Console {
+    /// The program that runs the command, in place of a terminal.
+    pub(crate) host: Option<Host>,
     quiet: bool,
     pub started: Instant,
     bar: Mutex<Option<(&'static str, ProgressBar)>>,
@@ -19,7 +24,7 @@ pub struct Console {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, started: Instant::now(), bar: Mutex::default() }
+        Self { host: None, quiet, started: Instant::now(), bar: Mutex::default() }
     }
 
     pub fn note(&self, message: &str) {
@@ -30,11 +35,28 @@ impl Console {
 
     /// Shown even under `--quiet`, since the result may not be what the user expects.
     pub fn warn(&self, message: &str) {
-        self.print("warning: ", message);
+        match &self.host {
+            Some(host) => host.outcome().warnings.push(message.into()),
+            None => self.print("warning: ", message),
+        }
     }
 
     pub fn error(&self, message: &str) {
         self.print("error: ", message);
+    }
+
+    /// Where results go.
+    pub fn stdout(&self) -> BufWriter<Box<dyn Write + Send + '_>> {
+        let out: Box<dyn Write + Send> = match &self.host {
+            Some(host) => Box::new(host),
+            None => Box::new(std::io::stdout()),
+        };
+        BufWriter::with_capacity(1 << 16, out)
+    }
+
+    /// The host, if `path` is this name of something that it holds.
+    pub fn host_of(&self, path: &Path, name: &str) -> Option<&Host> {
+        self.host.as_ref().filter(|_| path == Path::new(name))
     }
 
     pub fn clear_progress(&self) {
@@ -66,6 +88,9 @@ impl Progress for Console {
         done: usize,
         total: Option<usize>,
     ) -> Result<(), lsa_core::Error> {
+        if let Some(host) = &self.host {
+            return host.progress.update(stage, done, total);
+        }
         if self.quiet || self.started.elapsed() < PATIENCE || !stderr().is_terminal() {
             return Ok(());
         }

@@ -42,9 +42,13 @@ pub fn report(error: &anyhow::Error, console: &Console) -> u8 {
     {
         return 0;
     }
-    let flags = error.downcast_ref().and_then(flags_for).map(|flags| format!(" ({flags})"));
-    console.error(&format!("{error:#}{}", flags.unwrap_or_default()));
+    console.error(&message(error));
     if error.is::<Usage>() { 2 } else { 1 }
+}
+
+pub fn message(error: &anyhow::Error) -> String {
+    let flags = error.downcast_ref().and_then(flags_for).map(|flags| format!(" ({flags})"));
+    format!("{error:#}{}", flags.unwrap_or_default())
 }
 
 /// The libraries name the remedy; this names the flags that carry it out.

@@ -11,7 +11,16 @@ use lsa_model::{
 
 use crate::args::{ReadArgs, TextArgs};
 use crate::console::{Console, counted};
+use crate::embed::DOCUMENTS;
 use crate::failure::refuse;
+
+/// Of files, or of the documents that a host holds.
+pub fn open(inputs: &[PathBuf], options: &ReadOptions, console: &Console) -> Result<Reader> {
+    match inputs.first().and_then(|input| console.host_of(input, DOCUMENTS)) {
+        Some(host) => Ok(host.reader(options)),
+        None => Ok(Reader::open(inputs, options)?),
+    }
+}
 
 pub fn documents(reader: &mut Reader) -> impl Iterator<Item = Result<Document, ReadError>> + Send {
     reader.map(|record| record.map(|Record { id, label, text }| Document { id, label, text }))
@@ -52,7 +61,7 @@ pub fn collection(
     }
     let options = text.options_for(fit, read.encoding)?;
     let mut reader =
-        Reader::open(inputs, &ReadOptions { kept_fields: kept_fields.into(), ..read.options() })?;
+        open(inputs, &ReadOptions { kept_fields: kept_fields.into(), ..read.options() }, console)?;
     let collection = Collection::read_for(documents(&mut reader), &options, fit, console)?;
     let collection =
         collection.with_fields(kept_fields.iter().cloned().zip(reader.take_kept()).collect());
@@ -81,7 +90,7 @@ pub fn running_text(
     )?;
     let options =
         TextOptions { phrases: breaks, ..text.options(LanguageChoice::None, read.encoding)? };
-    let mut reader = Reader::open(inputs, &read.options())?;
+    let mut reader = open(inputs, &read.options(), console)?;
     let text = RunningText::read(documents(&mut reader), &options, console)?;
     note_reading(&reader, console);
     console.note(&describe_language(text.analyzer()));
@@ -98,7 +107,7 @@ pub fn read_for(
     if let Some(collection) = matrix(inputs, read, console)? {
         return Ok(collection);
     }
-    let mut reader = Reader::open(inputs, &read.options())?;
+    let mut reader = open(inputs, &read.options(), console)?;
     let collection = model.read(documents(&mut reader), console)?;
     note_reading(&reader, console);
     Ok(collection)
@@ -112,7 +121,7 @@ pub fn for_each_batch(
     consume: impl FnMut(&[Document]) -> Result<()> + Send,
 ) -> Result<()> {
     refuse(&[("a count matrix", read.matrix.file(inputs, read.input_format)?.is_some())], "here")?;
-    let mut reader = Reader::open(inputs, &read.options())?;
+    let mut reader = open(inputs, &read.options(), console)?;
     in_batches(documents(&mut reader), consume)?;
     note_reading(&reader, console);
     Ok(())

@@ -8,6 +8,7 @@ mod args;
 mod by_group;
 mod commands;
 mod console;
+pub mod embed;
 mod failure;
 mod input;
 mod matrix_input;
@@ -54,9 +55,14 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     };
     failure::hush_foreign_panics();
     let console = Console::new(common.quiet);
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into()).build();
-    let result =
-        pool.map_err(Into::into).and_then(|pool| pool.install(|| command.run(&common, &console)));
+    let result = with_threads(common.threads.unwrap_or(0), || command.run(&common, &console));
     result.map_or_else(|error| failure::report(&error, &console), |()| 0)
+}
+
+/// 0 is one for each core.
+fn with_threads(
+    threads: u16,
+    work: impl FnOnce() -> anyhow::Result<()> + Send,
+) -> anyhow::Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build()?.install(work)
 }

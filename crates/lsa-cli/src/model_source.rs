@@ -1,6 +1,7 @@
 //! Getting a model: from its file, or by fitting one to documents.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -8,6 +9,7 @@ use lsa_model::{Collection, Document, FitOptions, Model, ModelError};
 
 use crate::args::{Common, ModelArgs, ReadArgs};
 use crate::console::Console;
+use crate::embed::MODEL;
 use crate::failure::refuse;
 use crate::input::{collection, describe_language, naming};
 use crate::method::MethodName;
@@ -69,7 +71,12 @@ pub struct ModelSource {
 
 impl ModelSource {
     /// For a command that reads no other documents. `method` is the one that suits it.
-    pub fn load(&self, method: MethodName, common: &Common, console: &Console) -> Result<Model> {
+    pub fn load(
+        &self,
+        method: MethodName,
+        common: &Common,
+        console: &Console,
+    ) -> Result<Arc<Model>> {
         if is_model(&self.path) {
             refuse(
                 &[("an option for reading documents", self.read != ReadArgs::default())],
@@ -85,16 +92,21 @@ impl ModelSource {
         method: MethodName,
         common: &Common,
         console: &Console,
-    ) -> Result<Model> {
+    ) -> Result<Arc<Model>> {
         if !is_model(&self.path) {
             let (inputs, read, args) = (std::slice::from_ref(&self.path), &self.read, &self.args);
-            return Fitting { inputs, read, args, method, keep_text: true }.run(common, console);
+            return Fitting { inputs, read, args, method, keep_text: true }
+                .run(common, console)
+                .map(Arc::new);
         }
         refuse(
             &[("an option for fitting", self.args != ModelArgs::default())],
             "to a saved model",
         )?;
-        let model = self.ask(Model::open(&self.path))?;
+        let model = match console.host_of(&self.path, MODEL) {
+            Some(host) => host.model()?,
+            None => self.ask(Model::open(&self.path))?.into(),
+        };
         if model.info().stems_may_differ() {
             console.warn(
                 "the model was fitted with other stemmers, so some words may not match; refit it",
@@ -163,6 +175,7 @@ impl ModelSource {
 
 /// By its extension too, so that a damaged model is not taken for documents.
 fn is_model(path: &Path) -> bool {
-    lsa_store::is_container(path)
+    path == Path::new(MODEL)
+        || lsa_store::is_container(path)
         || (path.extension().is_some_and(|extension| extension == "lsa") && !path.is_dir())
 }

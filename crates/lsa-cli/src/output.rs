@@ -1,6 +1,6 @@
 //! Standard output and output files.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -12,6 +12,7 @@ use lsa_model::Model;
 use lsa_store::{AtomicFile, WriteLock};
 
 use crate::console::Console;
+use crate::embed::MODEL;
 use crate::failure::Usage;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -47,15 +48,11 @@ impl FormatArg {
     /// Prints a whole result.
     pub fn print(&self, columns: &[&str], rows: &[Vec<Cell>], console: &Console) -> Result<()> {
         console.clear_progress();
-        let mut printer = Printer::new(stdout(), self.resolved(), columns);
+        let mut printer = Printer::new(console.stdout(), self.resolved(), columns);
         printer.write(rows)?;
         printer.finish()?;
         Ok(())
     }
-}
-
-pub fn stdout() -> BufWriter<io::Stdout> {
-    BufWriter::with_capacity(1 << 16, io::stdout())
 }
 
 /// Rows, for people or for programs.
@@ -149,6 +146,21 @@ pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<AtomicFile> {
     AtomicFile::create(path).with_context(|| cannot_write(path))
 }
 
+/// Writes a whole file, or for `-` standard output.
+pub fn write(
+    path: &Path,
+    inputs: &[PathBuf],
+    console: &Console,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+) -> Result<()> {
+    if path.as_os_str() == "-" {
+        let mut out = console.stdout();
+        return Ok(write(&mut out).and_then(|()| out.flush())?);
+    }
+    let mut file = create(path, inputs)?;
+    write(&mut file).and_then(|()| file.commit()).with_context(|| format!("cannot write {}", path.display()))
+}
+
 pub fn cannot_write(path: &Path) -> String {
     format!(
         "cannot write {} (check its folder, the permissions and the free space)",
@@ -159,11 +171,20 @@ pub fn cannot_write(path: &Path) -> String {
 /// Learns of a bad path now, but leaves no temporary file about during long work.
 pub fn check_writable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let is_device = path.exists() && !path.is_file() && !path.is_dir();
-    if is_device { Ok(()) } else { create(path, inputs).map(drop) }
+    if is_device || [MODEL, "-"].map(Path::new).contains(&path) { Ok(()) } else { create(path, inputs).map(drop) }
 }
 
-pub fn save(model: &Model, path: &Path, console: &Console) -> Result<()> {
+pub fn save(model: Model, path: &Path, console: &Console) -> Result<()> {
+    if let Some(host) = console.host_of(path, MODEL) {
+        host.outcome().model = Some(model);
+        return Ok(());
+    }
     console.update("saving", 0, None)?;
+    save_in_turn(&model, path)
+}
+
+/// Saves a model, once any `add` or `remove` on the file has ended.
+pub fn save_in_turn(model: &Model, path: &Path) -> Result<()> {
     // An `add` that is under way would otherwise put its older model over this one.
     let _lock = path.is_file().then(|| WriteLock::acquire(path));
     model.save(path).with_context(|| cannot_write(path))

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use lsa_io::{ReadOptions, Reader};
+use lsa_io::ReadOptions;
 use lsa_model::{Document, Mode, TestQuery};
 
+use crate::console::Console;
 use crate::input;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -26,8 +27,8 @@ impl From<ModeName> for Mode {
 }
 
 /// JSON Lines with `id` and `text`, or a query a line.
-pub fn read(path: &Path) -> Result<Vec<Document>> {
-    Ok(input::documents(&mut Reader::open(&[path], &ReadOptions::default())?)
+pub fn read(path: &Path, console: &Console) -> Result<Vec<Document>> {
+    Ok(input::documents(&mut input::open(&[path.into()], &ReadOptions::default(), console)?)
         .collect::<Result<_, _>>()?)
 }
 
@@ -44,11 +45,11 @@ pub struct TestQueries {
 
 impl TestQueries {
     /// The queries that have judgements; none if the options were not given.
-    pub fn read(&self) -> Result<Vec<TestQuery>> {
+    pub fn read(&self, console: &Console) -> Result<Vec<TestQuery>> {
         let Some((queries, qrels)) = self.queries.as_ref().zip(self.qrels.as_ref()) else {
             return Ok(Vec::new());
         };
-        let judged = TestQuery::join(read(queries)?, lsa_io::read_qrels(qrels)?);
+        let judged = TestQuery::join(read(queries, console)?, lsa_io::read_qrels(qrels)?);
         ensure!(
             !judged.is_empty(),
             "{} judges no query of {}; their ids must match",

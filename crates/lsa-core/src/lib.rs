@@ -48,8 +48,11 @@ pub use operator::{Magnitude, Operator, Transposed};
 pub use panel::Panel;
 pub use progress::{Progress, Silent};
 pub use real::Real;
-pub use reducer::{Reducer, affine_map};
-pub use rows::{SparseRows, build_rows, filter_entries, select_rows};
+pub use reducer::{Reducer, affine_map, shift_and_scale};
+pub use rows::{
+    SparseRows, build_rows, drop_unused_columns, filter_entries, map_entries, select_rows,
+    with_values,
+};
 pub use sparse::SparseOperator;
 pub use transpose::transpose;
 

@@ -75,6 +75,11 @@ impl<T: Real> Panel<T> {
         &mut self.buffer[self.start..][..self.rows * self.cols]
     }
 
+    /// The memory, without a copy, and where the entries lie in it.
+    pub fn into_buffer(self) -> (Vec<T>, std::ops::Range<usize>) {
+        (self.buffer, self.start..self.start + self.rows * self.cols)
+    }
+
     /// One row.
     pub fn row(&self, row: usize) -> &[T] {
         &self.as_slice()[row * self.cols..][..self.cols]

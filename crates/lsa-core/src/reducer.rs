@@ -24,6 +24,12 @@ pub fn affine_map<T: Real>(
     check_rows(rows, components.rows())?;
     let mut vectors = Panel::zeros(rows.rows(), components.cols());
     multiply(rows, components.view(), vectors.view_mut());
+    shift_and_scale(&mut vectors, offset, scales);
+    Ok(vectors)
+}
+
+/// `(vectors − offset) ∘ scales`, by row.
+pub fn shift_and_scale<T: Real>(vectors: &mut Panel<T>, offset: &[f64], scales: &[f64]) {
     if scales.iter().any(|&scale| scale != 1.0) || offset.iter().any(|&shift| shift != 0.0) {
         vectors.par_rows_mut().for_each(|vector| {
             for ((value, shift), scale) in vector.iter_mut().zip(offset).zip(scales) {
@@ -31,5 +37,4 @@ pub fn affine_map<T: Real>(
             }
         });
     }
-    Ok(vectors)
 }

@@ -1,9 +1,13 @@
 //! Building a sparse matrix on many threads.
+#![allow(unsafe_code)]
 
 use bytemuck::Pod;
 use rayon::prelude::*;
 
 use crate::{Csr, CsrView, zeroed};
+
+/// Entries that one task copies.
+const COPY_CHUNK: usize = 1 << 16;
 
 /// Consecutive rows of a sparse matrix under construction.
 #[derive(Clone, Debug, Default)]
@@ -110,4 +114,52 @@ pub fn select_rows<T: Pod + Send + Sync>(matrix: CsrView<T>, rows: &[usize]) -> 
         let entries = matrix.outer_view(rows[at]).expect("the row exists");
         entries.iter().for_each(|(column, &value)| out.push(column as u32, value));
     })
+}
+
+/// The matrix without its empty columns, and the old number of each that is left.
+pub fn drop_unused_columns<T>(matrix: Csr<T>) -> (Csr<T>, Vec<usize>) {
+    let ((rows, cols), (offsets, mut indices, values)) =
+        (matrix.shape(), matrix.into_raw_storage());
+    let mut new_number = vec![u32::MAX; cols];
+    indices.iter().for_each(|&column| new_number[column as usize] = 0);
+    let used: Vec<usize> = (0..cols).filter(|&column| new_number[column] == 0).collect();
+    used.iter().zip(0..).for_each(|(&column, number)| new_number[column] = number);
+    indices.iter_mut().for_each(|column| *column = new_number[*column as usize]);
+    (Csr::new((rows, used.len()), offsets, indices, values), used)
+}
+
+/// The same entries, each converted.
+pub fn map_entries<S: Copy + Sync, T: Pod + Send>(
+    matrix: Csr<S>,
+    convert: impl Fn(S) -> T + Sync,
+) -> Csr<T> {
+    let (storage, shape, (offsets, indices, old)) =
+        (matrix.storage(), matrix.shape(), matrix.into_raw_storage());
+    let mut values = zeroed::<T>(old.len());
+    values.par_chunks_mut(COPY_CHUNK).zip(old.par_chunks(COPY_CHUNK)).for_each(|(values, old)| {
+        values.iter_mut().zip(old).for_each(|(value, &old)| *value = convert(old));
+    });
+    // SAFETY: the structure is that of a checked matrix, and there are as many values.
+    unsafe { Csr::new_unchecked(storage, shape, offsets, indices, values) }
+}
+
+/// A matrix with the entries of `like`, which hold `values`.
+///
+/// # Panics
+/// If there is not one value for each entry.
+pub fn with_values<S, T>(like: CsrView<S>, values: Vec<T>) -> Csr<T> {
+    assert_eq!(values.len(), like.nnz(), "each entry needs a value");
+    let mut indices = zeroed::<u32>(like.nnz());
+    let chunks = indices.par_chunks_mut(COPY_CHUNK).zip(like.indices().par_chunks(COPY_CHUNK));
+    chunks.for_each(|(copy, indices)| copy.copy_from_slice(indices));
+    // SAFETY: the structure is a copy of a checked matrix's, and there are as many values.
+    unsafe {
+        Csr::new_unchecked(
+            like.storage(),
+            like.shape(),
+            like.proper_indptr().into_owned(),
+            indices,
+            values,
+        )
+    }
 }

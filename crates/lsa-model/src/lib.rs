@@ -32,6 +32,7 @@ mod fit;
 mod format_1;
 mod groups;
 mod keywords;
+mod lpi_fit;
 mod metadata;
 mod model;
 mod nearest;

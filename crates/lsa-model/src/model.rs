@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use lsa_core::faer::MatRef;
-use lsa_core::{Csr, Panel, Progress};
+use lsa_core::{Csr, Panel, Progress, drop_unused_columns};
 use lsa_counts::{Counter, Tally};
 use lsa_neighbors::Points;
 use lsa_store::Container;
@@ -12,7 +12,7 @@ use lsa_weight::Weigher;
 
 use crate::postings::StoredWeights;
 use crate::reading::widen;
-use crate::space::{ENSEMBLE, MAIN, Space, drop_unused_columns, empty_rows};
+use crate::space::{ENSEMBLE, MAIN, Space, empty_rows};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{Collection, Document, Documents, Info, ModelError, Result};
@@ -92,9 +92,19 @@ impl Model {
         Self::from_container(Container::open(path)?)
     }
 
+    /// From the bytes of a model's file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_container(Container::from_bytes(bytes)?)
+    }
+
     /// Writes the model to one file. If that fails, an earlier file at `path` is intact.
     pub fn save(&self, path: &Path) -> Result<()> {
         Ok(self.container.save(path)?)
+    }
+
+    /// Writes the bytes of the model's file.
+    pub fn write_to(&self, out: &mut impl std::io::Write) -> Result<()> {
+        Ok(self.container.write_to(out)?)
     }
 
     /// Checks the whole file now, rather than each part on first use.

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::error::Error;
 
-use lsa_core::{Csr, Progress, Silent};
+use lsa_core::{Progress, Silent, map_entries};
 use lsa_counts::{Counter, Pruning, Strings, Tally, TextOptions, passages};
 use rayon::prelude::*;
 
@@ -130,11 +130,7 @@ impl Catalog {
 }
 
 pub(crate) fn widen(Tally { matrix, lexicon }: Tally) -> Tally<f64> {
-    let (shape, (offsets, indices, counts)) = (matrix.shape(), matrix.into_raw_storage());
-    Tally {
-        matrix: Csr::new(shape, offsets, indices, counts.into_iter().map(f64::from).collect()),
-        lexicon,
-    }
+    Tally { matrix: map_entries(matrix, f64::from), lexicon }
 }
 
 /// Hands `documents` to `consume` a few megabytes at a time, reading the next batch meanwhile.

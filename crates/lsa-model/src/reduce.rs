@@ -1,15 +1,13 @@
 //! Runs the chosen method on the weighted matrix.
 
 use lsa_core::{CsrView, Panel, Progress, SparseOperator};
-use lsa_lpi::{Affinity, LpiOptions};
-use lsa_neighbors::GraphOptions;
 use lsa_plsi::{PlsiError, PlsiOptions, PlsiReport};
 use lsa_svd::{Rank, SvdOptions};
 
 use crate::space::{Reduced, empty_rows, project};
 use crate::{
-    Classes, Fitted, LpiFit, LpiSettings, Method, ModelError, PlsiFit, PlsiSettings, Result,
-    SvdFit, TopicCount,
+    Classes, Fitted, LpiSettings, Method, ModelError, PlsiFit, PlsiSettings, Result, SvdFit,
+    TopicCount,
 };
 
 /// What every method may need, beside its own settings.
@@ -126,50 +124,16 @@ impl Context<'_> {
     }
 
     fn lpi(&self, settings: &LpiSettings, matrix: CsrView<f32>) -> Result<Reduced> {
-        let &LpiSettings { dimensions, supervised, neighbors, weight, search, ref options } =
-            settings;
-        let (documents, labels) = (matrix.rows(), self.classes.names.len());
-        if supervised && labels == 0 {
-            return Err(ModelError::NoLabels);
-        }
-        // To ask for as many dimensions as there are labels is to ask for all that they give.
-        let asked = dimensions.filter(|&k| !supervised || k != labels);
-        let k = asked.unwrap_or(if supervised {
-            labels
-        } else {
-            (documents.isqrt() / 3).clamp(2, 100)
-        });
-        let neighbors = neighbors.unwrap_or((documents / 8).clamp(2, 25)).min(documents);
+        let labels = self.classes.names.len();
+        let (k, neighbors) = settings.sizes(matrix.rows(), labels);
         self.check_memory(
             matrix,
-            4 * vector_numbers(matrix, k) + 12 * documents * neighbors + 4 * matrix.nnz(),
+            4 * vector_numbers(matrix, k) + 12 * matrix.rows() * neighbors + 4 * matrix.nnz(),
         )?;
-
-        let mut classes = self.classes.of_row.clone();
-        let no_terms = empty_rows(matrix);
-        no_terms.iter().for_each(|&row| classes[row] = None);
-        let needs_graph =
-            !supervised || classes.iter().filter(|class| class.is_none()).count() > no_terms.len();
-        let graph = GraphOptions { neighbors, weight, search, skip_duplicates: true };
-        let graph = needs_graph.then(|| graph.build(matrix, self.progress)).transpose()?;
-        let edges = graph.as_ref().map(|graph| graph.symmetric());
-        let affinity = match &edges {
-            Some(edges) if !supervised => Affinity::of_edges(edges.view())?,
-            _ => Affinity::of_classes(&classes, edges.as_ref().map(|edges| edges.view()))?,
-        };
-        let options = LpiOptions {
-            dimensions: k,
-            allow_fewer: asked.is_none(),
-            seed: self.seed,
-            ..options.clone()
-        };
-        let (lpi, report) = options.fit(matrix, &affinity, self.progress)?;
+        let (lpi, fit) =
+            settings.fit(matrix, matrix, &self.classes.of_row, self.seed, self.progress)?;
         let (documents, empty) = project(&lpi, &[0.0], matrix)?;
-        let fitted = Fitted::Lpi(LpiFit {
-            offset: lpi.offset,
-            report,
-            recall: graph.and_then(|graph| graph.recall),
-        });
+        let fitted = Fitted::Lpi(fit);
         Ok(Reduced { fitted, terms: lpi.components, documents, empty, background: Vec::new() })
     }
 

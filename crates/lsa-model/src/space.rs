@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use lsa_core::faer::{ColRef, MatRef};
-use lsa_core::{Csr, CsrView, Panel, Reducer, multiply};
-use lsa_counts::NO_COLUMN;
+use lsa_core::{Csr, CsrView, Panel, Reducer, drop_unused_columns, multiply};
 use lsa_lpi::Lpi;
 use lsa_neighbors::{DenseIndex, inverse_lengths};
 use lsa_plsi::Plsi;
@@ -225,16 +224,4 @@ pub(crate) fn empty_rows(rows: CsrView<f32>) -> Vec<usize> {
     rows.filter(|(_, row)| row.data().iter().all(|&value| value == 0.0))
         .map(|(row, _)| row)
         .collect()
-}
-
-/// The matrix without its empty columns, and the old number of each that is left.
-pub(crate) fn drop_unused_columns<T>(matrix: Csr<T>) -> (Csr<T>, Vec<usize>) {
-    let ((rows, cols), (offsets, mut indices, values)) =
-        (matrix.shape(), matrix.into_raw_storage());
-    let mut new_number = vec![NO_COLUMN; cols];
-    indices.iter().for_each(|&column| new_number[column as usize] = 0);
-    let used: Vec<usize> = (0..cols).filter(|&column| new_number[column] == 0).collect();
-    used.iter().zip(0..).for_each(|(&column, number)| new_number[column] = number);
-    indices.iter_mut().for_each(|column| *column = new_number[*column as usize]);
-    (Csr::new((rows, used.len()), offsets, indices, values), used)
 }

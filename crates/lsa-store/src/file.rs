@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapMut};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +92,18 @@ impl Container {
         }
         // SAFETY: saving replaces the file by renaming, which leaves the mapped one unchanged.
         #[allow(unsafe_code)]
-        let file = Arc::new(unsafe { Mmap::map(&File::open(path)?) }?);
+        Self::of_map(unsafe { Mmap::map(&File::open(path)?) }?)
+    }
+
+    /// [`open`](Self::open), for a copy of a file's bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoreError> {
+        let mut copy = MmapMut::map_anon(bytes.len())?;
+        copy.copy_from_slice(bytes);
+        Self::of_map(copy.make_read_only()?)
+    }
+
+    fn of_map(file: Mmap) -> Result<Self, StoreError> {
+        let file = Arc::new(file);
         let (entries, mut end) = read_directory(&file)?;
         let mut ranges = Vec::new();
         for entry in &entries {

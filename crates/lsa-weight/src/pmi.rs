@@ -78,6 +78,16 @@ impl PmiOptions {
         &self,
         counts: &'a B,
     ) -> Result<Pmi<'a, B>, WeightError> {
+        self.fit_against(counts, None)
+    }
+
+    /// [`fit`](Self::fit), perhaps with the column totals of an earlier fit in place of their own,
+    /// so that a row's weights do not depend on the other rows. A context without any gets no weight.
+    pub fn fit_against<'a, B: RowBlocks<Value = f64> + ?Sized>(
+        &self,
+        counts: &'a B,
+        contexts: Option<&[f64]>,
+    ) -> Result<Pmi<'a, B>, WeightError> {
         self.validate()?;
         let (mut row_totals, mut column_totals) = (Vec::new(), vec![0.0; counts.shape().1]);
         counts.sweep(&mut |block| {
@@ -90,21 +100,21 @@ impl PmiOptions {
                 .for_each(|(&column, count)| column_totals[column as usize] += count);
             Ok(())
         })?;
+        let mut total = row_totals.iter().sum();
+        if let Some(contexts) = contexts {
+            let (got, expected) = (column_totals.len(), contexts.len());
+            if got != expected {
+                return Err(Error::TermMismatch { got, expected }.into());
+            }
+            (column_totals, total) = (contexts.to_vec(), contexts.iter().sum());
+        }
         let smoothed: Vec<f64> =
             column_totals.iter().map(|total: &f64| total.powf(self.smoothing)).collect();
         let smoothed_total: f64 = smoothed.iter().sum();
         let mut by_frequency: Vec<usize> = (0..smoothed.len()).collect();
         by_frequency.sort_by(|&a, &b| smoothed[b].total_cmp(&smoothed[a]));
         let rarities = smoothed.iter().map(|part| smoothed_total / part).collect();
-        Ok(Pmi {
-            counts,
-            options: *self,
-            total: row_totals.iter().sum(),
-            row_totals,
-            column_totals,
-            rarities,
-            by_frequency,
-        })
+        Ok(Pmi { counts, options: *self, total, row_totals, column_totals, rarities, by_frequency })
     }
 }
 
@@ -134,7 +144,8 @@ impl<B: ?Sized + Sync> Pmi<'_, B> {
         )
     }
 
-    fn weigh(&self, first_row: usize, block: CsrView<f64>) -> Csr<f64> {
+    /// The weights of a block of the fitted counts, which starts at `first_row`.
+    pub fn weigh(&self, first_row: usize, block: CsrView<f64>) -> Csr<f64> {
         let PmiOptions { association, shift, .. } = self.options;
         build_rows(block.shape(), |at, out| {
             let (row, counts) = (first_row + at, block.outer_view(at).expect("the row exists"));
@@ -142,7 +153,7 @@ impl<B: ?Sized + Sync> Pmi<'_, B> {
             let weights = counts.iter().filter_map(|(column, &count)| {
                 let ratio = count * scale * self.rarities[column];
                 let weight = match association {
-                    _ if count == 0.0 => return None,
+                    _ if count == 0.0 || !ratio.is_finite() => return None,
                     Association::Ppmi | Association::Signed if ratio <= 1.0 => return None,
                     Association::Npmi if count >= self.total => 1.0,
                     Association::Npmi => ratio.log2() / (self.total / count).log2(),

@@ -28,6 +28,8 @@ pub enum Local {
         /// How much length matters, from 0 to 1.
         b: f64,
     },
+    /// `1 + log c` even below 1, as in scikit-learn
+    PlainLog,
 }
 
 /// The weight of a term. A term that no document holds gets 0 where the formula has no value.
@@ -47,6 +49,8 @@ pub enum Global {
     Bm25,
     /// `1 + Σ p·ln p / ln N`, where `p` is a document's share of the term's occurrences
     Entropy,
+    /// `log(N/df) + 1`, as in scikit-learn without smoothing
+    IdfPlusOne,
 }
 
 /// What each row is divided by.
@@ -109,6 +113,7 @@ impl Scheme {
             Local::Raw | Local::Augmented | Local::Bm25 { .. } => count,
             Local::Binary => 1.0,
             Local::Log | Local::LogAverage => self.dampen(count),
+            Local::PlainLog => 1.0 + self.log(count),
             Local::LogOnePlus => self.log(1.0 + count),
             Local::DoubleLog => self.dampen(self.dampen(count)),
         }
@@ -122,6 +127,7 @@ impl Scheme {
             Global::Bm25 => self.log(1.0 + (documents - df + 0.5) / (df + 0.5)),
             _ if df == 0.0 => 0.0,
             Global::Idf => self.log(documents / df),
+            Global::IdfPlusOne => self.log(documents / df) + 1.0,
             Global::SmoothIdf => self.log(1.0 + documents / df),
             Global::Probabilistic => self.log((documents - df) / df).max(0.0),
             Global::Entropy if documents <= 1.0 => 1.0,

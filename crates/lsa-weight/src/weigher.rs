@@ -1,6 +1,6 @@
 //! Fitting a scheme, and applying it.
 
-use lsa_core::{Csr, CsrView, Real, check_counts, zeroed};
+use lsa_core::{Csr, CsrView, Real, check_counts, with_values, zeroed};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -67,8 +67,21 @@ impl Weigher {
         C: Copy + Into<f64> + Sync,
         T: Real,
     {
+        self.transform_with(counts, &self.term_weights)
+    }
+
+    /// [`transform`](Self::transform), with these global weights in place of its own.
+    pub fn transform_with<C, T>(
+        &self,
+        counts: CsrView<C>,
+        term_weights: &[f64],
+    ) -> Result<Csr<T>, WeightError>
+    where
+        C: Copy + Into<f64> + Sync,
+        T: Real,
+    {
         check_counts(counts, C::into)?;
-        let (got, expected) = (counts.cols(), self.term_weights.len());
+        let (got, expected) = (counts.cols(), term_weights.len());
         if got != expected {
             return Err(lsa_core::Error::TermMismatch { got, expected }.into());
         }
@@ -89,17 +102,18 @@ impl Weigher {
             let (mut out, mut weights) = (out.iter_mut(), Vec::new());
             for row in offsets.windows(2).map(|pair| pair[0] as usize..pair[1] as usize) {
                 let (columns, counts) = (&counts.indices()[row.clone()], &counts.data()[row]);
-                let scale = self.weigh_row(&table, columns, counts, &mut weights);
+                let scale = self.weigh_row(&table, term_weights, columns, counts, &mut weights);
                 weights.iter().zip(&mut out).for_each(|(weight, out)| *out = T::of(weight * scale));
             }
         });
-        Ok(Csr::new(counts.shape(), offsets.into_owned(), counts.indices().to_vec(), values))
+        Ok(with_values(counts, values))
     }
 
     /// Fills `weights` with local × global, and returns the factor that normalises them.
     fn weigh_row<C: Copy + Into<f64>>(
         &self,
         table: &[f64; TABLE],
+        term_weights: &[f64],
         columns: &[u32],
         counts: &[C],
         weights: &mut Vec<f64>,
@@ -126,14 +140,19 @@ impl Weigher {
                 let half_way = k1 * (1.0 - b + b * length() / self.mean_length);
                 present.for_each(|weight| *weight /= *weight + half_way);
             }
-            Local::Raw | Local::Binary | Local::Log | Local::LogOnePlus | Local::DoubleLog => {}
+            Local::Raw
+            | Local::Binary
+            | Local::Log
+            | Local::PlainLog
+            | Local::LogOnePlus
+            | Local::DoubleLog => {}
         }
         for (weight, &column) in weights.iter_mut().zip(columns) {
-            *weight *= self.term_weights[column as usize];
+            *weight *= term_weights[column as usize];
         }
         let size = match self.scheme.norm {
             Norm::None => 1.0,
-            Norm::L1 => weights.iter().sum(),
+            Norm::L1 => weights.iter().map(|weight| weight.abs()).sum(),
             Norm::L2 => weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt(),
             Norm::PivotedUnique { slope } => {
                 (1.0 - slope) * self.mean_distinct + slope * distinct()

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 use lsa_io::{SheetFormat, Table, Value};
 use lsa_model::{Annotation, Document};
@@ -8,6 +8,7 @@ use lsa_model::{Annotation, Document};
 use super::cluster::ClusterArgs;
 use crate::args::Common;
 use crate::console::{Console, counted};
+use crate::embed::DOCUMENTS;
 use crate::failure::{Usage, refuse};
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
@@ -21,7 +22,7 @@ const COLUMNS: [&str; 4] = ["theme", "theme_name", "strength", "second_theme"];
     after_help = "Example:\n  lsa annotate stories.xlsx -o themes.xlsx\n  lsa annotate stories.lsa new.csv -o new-themes.csv"
 )]
 pub struct Annotate {
-    /// An .xlsx, .csv, .tsv, .jsonl or .parquet file
+    /// An .xlsx, .csv, .tsv, .jsonl or .parquet file; - prints JSON Lines
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Put this before the names of the new columns
@@ -58,7 +59,10 @@ impl Annotate {
         let inputs = [input.clone(), self.model.path.clone()];
         output::check_writable(&self.output, &inputs)?;
 
-        let table = Table::read(&input, &self.model.read.options())?;
+        let table = match console.host_of(&input, DOCUMENTS) {
+            Some(host) => host.table(&self.model.read.options())?,
+            None => Table::read(&input, &self.model.read.options())?,
+        };
         let names = COLUMNS.map(|name| format!("{}{name}", self.prefix));
         let is_taken =
             |name: &&String| table.columns.iter().any(|old| old.trim().eq_ignore_ascii_case(name));
@@ -83,12 +87,14 @@ impl Annotate {
                         ..Document::new(id, row.text.clone()?)
                     })
                 };
-                self.model.fit_to(
-                    table.rows.iter().zip(1..).filter_map(document),
-                    MethodName::Plsi,
-                    common,
-                    console,
-                )?
+                self.model
+                    .fit_to(
+                        table.rows.iter().zip(1..).filter_map(document),
+                        MethodName::Plsi,
+                        common,
+                        console,
+                    )?
+                    .into()
             }
             false => self.model.load_beside_input(MethodName::Plsi, common, console)?,
         };
@@ -111,11 +117,7 @@ impl Annotate {
                 .collect()
         };
         let added: Vec<_> = names.into_iter().zip((0..).map(cells)).collect();
-        let mut file = output::create(&self.output, &inputs)?;
-        table
-            .write(&mut file, format, &added)
-            .and_then(|()| file.commit())
-            .with_context(|| format!("cannot write {}", self.output.display()))?;
+        output::write(&self.output, &inputs, console, |mut out| table.write(&mut out, format, &added))?;
 
         let (themes, without) = (
             counted(themes.names.len(), "theme"),
@@ -131,6 +133,7 @@ impl Annotate {
 
     fn format(&self) -> Result<SheetFormat, Usage> {
         Ok(match &*output::extension(&self.output) {
+            _ if self.output.as_os_str() == "-" => SheetFormat::Jsonl,
             "xlsx" | "xlsm" => SheetFormat::Xlsx,
             "csv" => SheetFormat::Csv,
             "tsv" => SheetFormat::Tsv,

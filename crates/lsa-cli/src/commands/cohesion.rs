@@ -10,7 +10,7 @@ use crate::console::Console;
 use crate::input;
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
-use crate::output::{self, Format, FormatArg, Printer};
+use crate::output::{Format, FormatArg, Printer};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum UnitName {
@@ -49,7 +49,7 @@ impl Cohesion {
                 &["id", "units", "mean", "shuffled", "similarities"][..5 - usize::from(is_table)]
             }
         };
-        let mut printer = Printer::new(output::stdout(), self.format.resolved(), columns);
+        let mut printer = Printer::new(console.stdout(), self.format.resolved(), columns);
         let (unit, mut has_any) =
             ([TextUnit::Sentence, TextUnit::Paragraph][self.unit as usize], false);
         input::for_each_batch(&self.inputs, &self.model.read, console, |batch| {

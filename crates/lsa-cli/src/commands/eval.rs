@@ -51,7 +51,7 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let queries = self.tests.read()?;
+        let queries = self.tests.read(console)?;
         if !queries.is_empty() {
             return self.retrieval(&queries, common, console);
         }
@@ -189,7 +189,7 @@ impl Compare {
             memory: common.memory,
             ..Default::default()
         };
-        let queries = self.tests.read()?;
+        let queries = self.tests.read(console)?;
         let collection =
             input::collection(&self.inputs, &self.read, &self.text, &[], &base, console)?;
         let mut rows = Vec::new();

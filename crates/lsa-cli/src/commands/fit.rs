@@ -35,7 +35,7 @@ impl Fit {
         let model =
             Fitting { inputs, read, args, method: MethodName::Lsa, keep_text: !self.no_text }
                 .run(common, console)?;
-        output::save(&model, &self.output, console)?;
+        output::save(model, &self.output, console)?;
 
         let path = self.output.display();
         let excerpts = match self.no_text {

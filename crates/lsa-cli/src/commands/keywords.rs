@@ -10,7 +10,7 @@ use crate::console::Console;
 use crate::input;
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
-use crate::output::{self, Format, FormatArg, Printer};
+use crate::output::{Format, FormatArg, Printer};
 
 /// Give each text's key terms, against the model's collection
 #[derive(Args)]
@@ -44,7 +44,7 @@ impl Keywords {
         ];
         let columns: Vec<_> =
             columns.into_iter().filter(|column| column.1).map(|column| column.0).collect();
-        let mut printer = Printer::new(output::stdout(), self.format.resolved(), &columns);
+        let mut printer = Printer::new(console.stdout(), self.format.resolved(), &columns);
         input::for_each_batch(&self.inputs, &self.model.read, console, |batch| {
             let mut lists = vec![self.model.ask(model.keywords(batch, self.top))?];
             if self.related {

@@ -11,7 +11,7 @@ use crate::console::Console;
 use crate::failure::refuse;
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
-use crate::output::{self, Format, FormatArg};
+use crate::output::{Format, FormatArg};
 use crate::queries::{self, ModeName};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -61,7 +61,7 @@ impl Search {
         let queries =
             self.queries.as_ref().map_or(
                 Ok(vec![Document::new(if is_trec { "1" } else { &text }, &text)]),
-                |path| queries::read(path),
+                |path| queries::read(path, console),
             )?;
         let model = self.model.load(MethodName::Lsa, common, console)?;
         let options =
@@ -77,7 +77,7 @@ impl Search {
             )),
         }
         if is_trec {
-            return self.print_trec(&model, &queries, &answers);
+            return self.print_trec(&model, &queries, &answers, console);
         }
 
         let format = FormatArg {
@@ -106,9 +106,15 @@ impl Search {
         format.print(&columns, &all, console)
     }
 
-    fn print_trec(&self, model: &Model, queries: &[Document], answers: &[Answer]) -> Result<()> {
+    fn print_trec(
+        &self,
+        model: &Model,
+        queries: &[Document],
+        answers: &[Answer],
+        console: &Console,
+    ) -> Result<()> {
         let (mut out, field) =
-            (output::stdout(), |text| plain_text(text).replace(char::is_whitespace, "_"));
+            (console.stdout(), |text| plain_text(text).replace(char::is_whitespace, "_"));
         for (query, answer) in queries.iter().zip(answers) {
             let query = field(&query.id);
             for (hit, rank) in answer.hits.iter().zip(1..) {

@@ -7,6 +7,7 @@ use lsa_model::Document;
 
 use crate::args::Common;
 use crate::console::Console;
+use crate::embed::DOCUMENTS;
 use crate::failure::Usage;
 use crate::input;
 use crate::method::MethodName;
@@ -47,7 +48,7 @@ impl Similarity {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
         let (texts, pairs) = match &self.pairs {
             Some(path) => self.read_pairs(path)?,
-            None => self.read_arguments()?,
+            None => self.read_arguments(console)?,
         };
         let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
         let found = self.model.ask(model.similarity(&texts, &pairs, common.seed))?;
@@ -104,9 +105,14 @@ impl Similarity {
         self.format.print(&columns, &pairs.iter().zip(&found).map(row).collect::<Vec<_>>(), console)
     }
 
-    fn read_arguments(&self) -> Result<(Vec<Document>, Vec<[usize; 2]>)> {
+    fn read_arguments(&self, console: &Console) -> Result<(Vec<Document>, Vec<[usize; 2]>)> {
         let mut texts = Vec::new();
         for argument in &self.texts {
+            if console.host_of(Path::new(argument), DOCUMENTS).is_some() {
+                let mut reader = input::open(&[argument.into()], &ReadOptions::default(), console)?;
+                texts.extend(input::documents(&mut reader).collect::<Result<Vec<_>, _>>()?);
+                continue;
+            }
             texts.extend(self.resolve(argument, Path::new(""))?);
         }
         let pairs = match texts.len() {

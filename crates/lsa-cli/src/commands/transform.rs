@@ -42,7 +42,7 @@ impl Transform {
         let inputs = [&self.inputs[..], std::slice::from_ref(&self.model.path)].concat();
         match (format, &self.output) {
             (VectorFormat::Rows(format), None) => {
-                self.print(&model, output::stdout(), format, console).map(drop)
+                self.print(&model, console.stdout(), format, console).map(drop)
             }
             (VectorFormat::Rows(format), Some(path)) => {
                 let file = self.print(&model, output::create(path, &inputs)?, format, console)?;

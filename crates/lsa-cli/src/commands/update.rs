@@ -2,12 +2,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lsa_io::{ReadOptions, Reader};
+use lsa_io::ReadOptions;
 use lsa_model::Model;
 use lsa_store::WriteLock;
 
 use crate::args::ReadArgs;
 use crate::console::{Console, counted};
+use crate::embed::MODEL;
 use crate::summary;
 use crate::{input, output};
 
@@ -46,7 +47,7 @@ impl Add {
                         may_lack_kept_fields: true,
                         ..self.read.options()
                     };
-                    let mut reader = Reader::open(&self.inputs, &options)?
+                    let mut reader = input::open(&self.inputs, &options, console)?
                         .numbered_after(model.documents().highest_number()?);
                     let new = model.read_additions(input::documents(&mut reader), console)?;
                     input::note_reading(&reader, console);
@@ -99,6 +100,9 @@ fn change(
     console: &Console,
     change: impl FnOnce(&Model) -> Result<Model>,
 ) -> Result<()> {
+    if let Some(host) = console.host_of(path, MODEL) {
+        return output::save(change(&*host.model()?)?, path, console);
+    }
     let name = || path.display().to_string();
     let _lock = WriteLock::acquire(path).with_context(name)?;
     let model = change(&Model::open(path).with_context(name)?)?;

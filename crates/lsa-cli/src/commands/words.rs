@@ -69,7 +69,7 @@ impl Words {
             settings.window.min_count
         ));
         summary::warn_unless_converged(info, console);
-        output::save(&model, &self.output, console)?;
+        output::save(model, &self.output, console)?;
         console.note(&format!("Saved {path}. Try: lsa similar {path} --word WORD"));
         Ok(())
     }

@@ -79,6 +79,12 @@ struct Rows {
 }
 
 impl Rows {
+    fn of_values(columns: Vec<String>, rows: Vec<Vec<Value>>) -> Self {
+        let names = Arc::<[String]>::from(columns);
+        let row = move |(values, line)| Ok(Row { line, number: Some(line), names: names.clone(), values });
+        Self::new(rows.into_iter().zip(1..).map(row))
+    }
+
     fn new(rows: impl Iterator<Item = Result<Row, ReadError>> + Send + 'static) -> Self {
         Self { rows: Box::new(rows), titles: Vec::new(), origin: Origin::Other }
     }

@@ -6,7 +6,10 @@ use std::path::Path;
 use super::fields::Selector;
 use super::ids::Ids;
 use super::source::{Contents, Source};
-use super::{Entry, Items, Origin, Place, Problem, ReadError, ReadOptions, Unit, folder, text};
+use super::{
+    Entry, Items, Origin, Place, Problem, ReadError, ReadOptions, Rows, Unit, folder, text,
+};
+use crate::Value;
 
 /// Broken records whose messages are kept.
 const LISTED: usize = 1000;
@@ -85,6 +88,24 @@ impl Reader {
             first_number: 0,
             is_done: false,
         })
+    }
+
+    /// Reads a table that is at hand, as if it were a file called `name`. Each row has a value for each column.
+    pub fn of_values(
+        name: &str,
+        columns: Vec<String>,
+        rows: Vec<Vec<Value>>,
+        options: &ReadOptions,
+    ) -> Self {
+        let source = Source::named(Path::new(name));
+        let entries = Selector::new(options).entries(Rows::of_values(columns, rows).rows, source.place.clone());
+        Self {
+            first_input: source.place.clone(),
+            is_single: true,
+            files: vec![(0, source.place.clone())],
+            current: Some((source, entries, Unit::Record)),
+            ..Self::open(&[""; 0], options).expect("there is no file to list")
+        }
     }
 
     /// Makes the ids that are only numbers of lines go on after `highest`, and not from 1.

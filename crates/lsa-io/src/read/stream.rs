@@ -12,6 +12,9 @@ use super::{Place, Problem, ReadError};
 
 pub(super) type Bytes = Box<dyn BufRead + Send>;
 
+/// Each line may become a document, which costs far more than its bytes.
+const LINE_COST: usize = 100;
+
 /// What `compressed` bytes may grow to. Text shrinks about 4 times, and the dullest log 50.
 pub(super) fn expansion_limit(compressed: u64) -> u64 {
     compressed.saturating_mul(200).saturating_add(256 << 20)
@@ -96,6 +99,8 @@ impl Read for Bounded {
         if self.given > expansion_limit(self.taken.load(Relaxed)) {
             return Err(too_expanded());
         }
-        self.bytes.read(out).inspect(|&len| self.given += len as u64)
+        let len = self.bytes.read(out)?;
+        self.given += (len + LINE_COST * memchr::memchr2_iter(b'\n', b'\r', &out[..len]).count()) as u64;
+        Ok(len)
     }
 }

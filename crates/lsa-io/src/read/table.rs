@@ -67,6 +67,11 @@ impl Table {
         Self::of_documents(entries.map(|entry| entry.map(record)))
     }
 
+    /// Of cells that are at hand, as if they were a file called `name`.
+    pub fn of_values(name: &str, columns: Vec<String>, rows: Vec<Vec<Value>>, options: &ReadOptions) -> Result<Self, ReadError> {
+        Self::of_rows(Rows::of_values(columns, rows), Selector::new(options), &Place::of(Path::new(name)))
+    }
+
     fn of_rows(rows: Rows, mut selector: Selector, place: &Place) -> Result<Self, ReadError> {
         let Rows { rows, titles, origin } = rows;
         let mut table = Self { columns: Vec::new(), rows: Vec::new(), titles, origin };

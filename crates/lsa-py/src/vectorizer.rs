@@ -1,0 +1,178 @@
+//! Text to counts by scikit-learn's rules.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use hashbrown::HashMap;
+use lsa_core::{Csr, Progress};
+use lsa_counts::{
+    Accents, Analyzer, Characters, Corpus, Counter, Frequency, NO_COLUMN, Pruning, Strings,
+    TermShape, TextOptions, Tokenizer, merge_columns,
+};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString};
+
+use crate::arrays::{csr, texts};
+use crate::work::{exception, run};
+
+/// Documents between two looks at Ctrl-C.
+const BATCH: usize = 1 << 16;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Rules {
+    analyzer: String,
+    pattern: Option<String>,
+    ngram_range: (usize, usize),
+    lowercase: bool,
+    strip_accents: Option<String>,
+    stop_words: Vec<String>,
+    binary: bool,
+}
+
+#[derive(FromPyObject)]
+pub enum Limit {
+    Documents(u64),
+    Share(f64),
+}
+
+impl From<Limit> for Frequency {
+    fn from(limit: Limit) -> Self {
+        match limit {
+            Limit::Documents(count) => Self::Documents(count),
+            Limit::Share(share) => Self::Share(share),
+        }
+    }
+}
+
+#[pyclass(frozen, module = "lsa_rs._native")]
+pub struct Vectorizer {
+    analyzer: Analyzer,
+    is_binary: bool,
+    terms: Strings,
+    /// Made on the first transform.
+    columns: std::sync::OnceLock<HashMap<String, u32>>,
+}
+
+#[pymethods]
+impl Vectorizer {
+    #[new]
+    fn new(rules: Rules, terms: Vec<String>) -> PyResult<Self> {
+        Self::with_terms(rules, terms.into()).map_err(exception)
+    }
+
+    /// The fitted vectorizer, and the counts.
+    #[staticmethod]
+    fn fit<'py>(
+        py: Python<'py>,
+        rules: Rules,
+        documents: Vec<Bound<'py, PyString>>,
+        limits: (Limit, Limit, Option<usize>),
+        dtype: &str,
+    ) -> PyResult<(Self, Bound<'py, PyAny>)> {
+        let pruning =
+            Pruning { min_df: limits.0.into(), max_df: limits.1.into(), max_terms: limits.2 };
+        let (texts, bytes) = texts(&documents);
+        let (fitted, counts) = run(py, bytes, |progress| {
+            let unfitted = Self::with_terms(rules, Strings::default())?;
+            // With `binary`, the most frequent terms are those in the most documents.
+            let early =
+                Pruning { max_terms: pruning.max_terms.filter(|_| !unfitted.is_binary), ..pruning };
+            let mut tally = unfitted.read(&texts, &**progress)?.tally_within(&early, None)?;
+            unfitted.binarize(&mut tally.matrix);
+            let counts = tally.prune(&pruning)?;
+            Ok((Self { terms: counts.terms, ..unfitted }, Typed::new(counts.matrix, dtype)))
+        })?;
+        Ok((fitted, counts.into_python(py)?))
+    }
+
+    fn count<'py>(
+        &self,
+        py: Python<'py>,
+        documents: Vec<Bound<'py, PyString>>,
+        dtype: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (texts, bytes) = texts(&documents);
+        let counts = run(py, bytes, |progress| {
+            let columns =
+                self.columns.get_or_init(|| self.terms.iter().map(String::from).zip(0..).collect());
+            let tally = self.read(&texts, &**progress)?.tally();
+            let column = |term| columns.get(term).copied().unwrap_or(NO_COLUMN);
+            let column_of: Vec<u32> = tally.lexicon.spellings.iter().map(column).collect();
+            let mut counts = merge_columns(tally.matrix.view(), &column_of, self.terms.len());
+            self.binarize(&mut counts);
+            Ok(Typed::new(counts, dtype))
+        })?;
+        counts.into_python(py)
+    }
+
+    fn terms<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.terms.iter())
+    }
+}
+
+impl Vectorizer {
+    fn with_terms(rules: Rules, terms: Strings) -> Result<Self> {
+        let shape = TermShape {
+            pattern: rules.pattern.map(|pattern| pattern.parse()).transpose()?,
+            ngrams: rules.ngram_range.try_into()?,
+            characters: match &*rules.analyzer {
+                "char" => Some(Characters::Anywhere),
+                "char_wb" => Some(Characters::InWords),
+                _ => None,
+            },
+            accents: match rules.strip_accents.as_deref() {
+                Some("ascii") => Accents::Ascii,
+                Some(_) => Accents::StripAll,
+                None => Accents::Keep,
+            },
+            keep_case: !rules.lowercase,
+            vocabulary: Vec::new(),
+        };
+        let analyzer = TextOptions { tokenizer: Tokenizer::Sklearn, shape, ..Default::default() }
+            .analyzer(None);
+        // They are matched as they are written.
+        let analyzer = Analyzer { stop_words: rules.stop_words.into_iter().collect(), ..analyzer };
+        Ok(Self { analyzer, is_binary: rules.binary, terms, columns: Default::default() })
+    }
+
+    fn read(&self, texts: &[Cow<str>], progress: &dyn Progress) -> Result<Corpus> {
+        let mut counter = Counter::with_analyzer(&self.analyzer);
+        for batch in texts.chunks(BATCH) {
+            progress.update("reading", 0, None)?;
+            counter.add(batch)?;
+        }
+        Ok(counter.finish())
+    }
+
+    fn binarize(&self, counts: &mut Csr<u32>) {
+        if self.is_binary {
+            counts.data_mut().fill(1);
+        }
+    }
+}
+
+/// Counts in the type that Python will want, which is cheaper to make on all threads.
+enum Typed {
+    Single(Csr<f32>),
+    Double(Csr<f64>),
+    Whole(Csr<i64>),
+}
+
+impl Typed {
+    fn new(counts: Csr<u32>, dtype: &str) -> Self {
+        match dtype {
+            "float32" => Self::Single(lsa_core::map_entries(counts, |count| count as f32)),
+            "float64" => Self::Double(lsa_core::map_entries(counts, f64::from)),
+            _ => Self::Whole(lsa_core::map_entries(counts, i64::from)),
+        }
+    }
+
+    fn into_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        match self {
+            Self::Single(counts) => csr(py, counts),
+            Self::Double(counts) => csr(py, counts),
+            Self::Whole(counts) => csr(py, counts),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Running Rust without the GIL, so that Ctrl-C can stop it.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use lsa_cli::embed::Failure;
+use lsa_core::Progress;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Below about this many bytes or multiplications, waking other threads costs more than the work.
+const SMALL: usize = 20_000;
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+pub struct Interrupt(AtomicBool);
+
+impl Progress for Interrupt {
+    fn update(&self, _: &'static str, _: usize, _: Option<usize>) -> Result<(), lsa_core::Error> {
+        if self.0.load(Relaxed) { Err(lsa_core::Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// `size` is a rough measure of the work.
+pub fn run<T: Send>(
+    py: Python,
+    size: usize,
+    work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
+) -> PyResult<T> {
+    let interrupt = Arc::<Interrupt>::default();
+    if size < SMALL {
+        return py.detach(|| ALONE.with(|_| work(&interrupt))).map_err(exception);
+    }
+    let (pool, (sender, receiver), interrupt) = (pool()?, channel(), &interrupt);
+    let mut signal = Ok(());
+    let result = py.detach(|| {
+        let (receiver, signal) = ({ receiver }, &mut signal);
+        pool.in_place_scope(move |scope| {
+            scope.spawn(move |_| _ = sender.send(work(interrupt)));
+            loop {
+                match receiver.recv_timeout(SIGNAL_INTERVAL) {
+                    Err(RecvTimeoutError::Timeout) if signal.is_ok() => {
+                        *signal = Python::attach(|py| py.check_signals());
+                        interrupt.0.store(signal.is_err(), Relaxed);
+                    }
+                    Err(RecvTimeoutError::Timeout) => {}
+                    ended => return ended,
+                }
+            }
+        })
+    });
+    signal?;
+    result.expect("the scope passes a panic on").map_err(exception)
+}
+
+thread_local! {
+    /// Makes this thread a pool of one, so that parallel loops simply run on it.
+    static ALONE: Option<ThreadPool> = ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
+}
+
+/// A forked child inherits a pool but not its threads, so each process makes its own.
+fn pool() -> PyResult<&'static ThreadPool> {
+    static POOL: Mutex<Option<(u32, &ThreadPool)>> = Mutex::new(None);
+    let mut known = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, pool)) = known.filter(|known| known.0 == std::process::id()) {
+        return Ok(pool);
+    }
+    let pool = ThreadPoolBuilder::new().build().map_err(|error| exception(error.into()))?;
+    Ok(known.insert((std::process::id(), Box::leak(Box::new(pool)))).1)
+}
+
+/// `OSError` if the system refused something, and otherwise `ValueError`.
+pub fn exception(error: anyhow::Error) -> PyErr {
+    let Failure { message, io } = error.downcast().unwrap_or_else(Failure::from);
+    match io {
+        Some(kind) => std::io::Error::new(kind, message).into(),
+        // scikit-learn's own words, which its checks look for.
+        None if message.contains("is -")
+            && message.contains("not negative")
+            && !message.contains("-inf") =>
+        {
+            PyValueError::new_err(format!("Negative values in data: {message}"))
+        }
+        None => PyValueError::new_err(message),
+    }
+}

@@ -1,0 +1,160 @@
+"""The estimators on matrices."""
+
+import _thread
+import multiprocessing
+import threading
+import time
+
+import numpy as np
+import pytest
+from lsa_rs import (
+    LPI,
+    PCA,
+    PLSI,
+    CountVectorizer,
+    PPMITransformer,
+    TfidfTransformer,
+    TfidfVectorizer,
+    TruncatedSVD,
+)
+from scipy import sparse
+from sklearn import decomposition
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+ESTIMATORS = [
+    TfidfTransformer(),
+    PPMITransformer(),
+    TruncatedSVD(),
+    PCA(),
+    LPI(),
+    LPI(supervised=True),
+    PLSI(),
+]
+
+
+@pytest.fixture(scope="module")
+def counts(themed):
+    return CountVectorizer().fit_transform(themed[0])
+
+
+@parametrize_with_checks(ESTIMATORS)
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def assert_same_fit(ours, peer, matrix):
+    np.testing.assert_allclose(ours.fit_transform(matrix), peer.fit_transform(matrix), atol=1e-5)
+    for name in (name for name in vars(peer) if name.endswith("_") and name[0] != "_"):
+        np.testing.assert_allclose(
+            getattr(ours, name), getattr(peer, name), atol=1e-6, err_msg=name
+        )
+    vectors = peer.transform(matrix[:5])
+    np.testing.assert_allclose(
+        ours.inverse_transform(vectors), peer.inverse_transform(vectors), atol=1e-5
+    )
+    assert list(ours.get_feature_names_out()) == list(peer.get_feature_names_out())
+
+
+def test_svd_and_pca_equal_arpack(counts):
+    weights = TfidfTransformer().fit_transform(counts)
+    assert_same_fit(TruncatedSVD(20), decomposition.TruncatedSVD(20, algorithm="arpack"), weights)
+    assert_same_fit(
+        PCA(20, whiten=True), decomposition.PCA(20, whiten=True, svd_solver="arpack"), weights
+    )
+
+
+@pytest.mark.parametrize("size", [None, 3, 0.8])
+def test_dense_pca_equals_the_full_solver(size):
+    matrix = np.random.default_rng(0).normal(5, 1, (40, 9)) * np.arange(1, 10)
+    assert_same_fit(PCA(size), decomposition.PCA(size, svd_solver="full"), matrix)
+
+
+def test_ppmi_has_the_textbook_values():
+    table = [
+        [2, 8, 9, 442, 25],
+        [0, 0, 1, 60, 19],
+        [1670, 1683, 85, 5, 4],
+        [3325, 3982, 378, 5, 13],
+    ]
+    fitted = PPMITransformer().fit(table)
+    np.testing.assert_allclose(
+        fitted.transform(table[:1]).toarray(), [[0, 0, 0, 4.3793, 3.3045]], atol=1e-4
+    )
+
+
+def test_plsi_reports_the_perplexity_of_its_factors(counts):
+    plsi = PLSI(4)
+    mixes, dense = plsi.fit_transform(counts), counts.toarray()
+    np.testing.assert_allclose(mixes, plsi.transform(counts), atol=1e-12)
+    np.testing.assert_allclose([*mixes.sum(axis=1), *plsi.components_.sum(axis=1)], 1)
+    expected = np.exp(-(dense * np.log(mixes @ plsi.components_)).sum() / dense.sum())
+    assert plsi.perplexity_ == pytest.approx(expected, rel=1e-4)
+    with pytest.warns(ConvergenceWarning, match="max_iter"):
+        PLSI(4, max_iter=2).fit(counts)
+
+
+@pytest.mark.parametrize(
+    "estimator", [TfidfTransformer(), PPMITransformer(), TruncatedSVD(3), PCA(3), LPI(3), PLSI(3)]
+)
+def test_every_layout_gives_the_same_and_is_left_alone(estimator, counts):
+    def vectors(matrix):
+        result = estimator.fit_transform(matrix)
+        return result.toarray() if sparse.issparse(result) else result
+
+    plain = counts[:80].astype(np.float64)
+    wide, shuffled = plain.copy(), plain[:, ::-1][:, ::-1]
+    wide.indices, wide.indptr = wide.indices.astype(np.int64), wide.indptr.astype(np.int64)
+    before, expected = shuffled.indices.copy(), vectors(plain)
+    dense = plain.toarray()
+    for matrix in (
+        wide,
+        shuffled,
+        plain.tocsc(),
+        sparse.coo_array(plain),
+        plain.tolil(),
+        counts[:80],
+        dense,
+        np.asfortranarray(dense),
+        np.repeat(dense, 2, axis=1)[:, ::2],
+    ):
+        np.testing.assert_allclose(vectors(matrix), expected, atol=1e-8)
+    assert (shuffled.indices == before).all()
+    assert vectors(plain.astype(np.float32)).dtype == np.float32
+    plain[3, 7] = np.nan
+    with pytest.raises(ValueError, match="row 3, column 7 is NaN"):
+        estimator.fit(plain)
+
+
+@pytest.mark.parametrize("reducer", [TruncatedSVD(), LPI(), LPI(supervised=True), PLSI()])
+def test_a_grid_search_over_a_pipeline(reducer, themed):
+    vectorizer = CountVectorizer() if isinstance(reducer, PLSI) else TfidfVectorizer()
+    pipeline = make_pipeline(vectorizer, reducer, LogisticRegression(C=100))
+    name = f"{type(reducer).__name__.lower()}__n_components"
+    search = GridSearchCV(pipeline, {name: [1, 4]}, cv=2, n_jobs=2, error_score="raise").fit(
+        *themed
+    )
+    assert search.best_params_[name] == 4 and search.best_score_ > 0.95
+    assert len(search.best_estimator_[:-1].get_feature_names_out()) in (3, 4)
+
+
+def test_ctrl_c_stops_a_fit_that_would_not_end(counts):
+    # The timer can only fire if the fit has let go of the GIL.
+    threading.Timer(0.2, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        PLSI(8, tol=0, max_iter=10**9).fit(counts)
+        time.sleep(1)
+
+
+def singular_values(matrix):
+    return TruncatedSVD(3).fit(matrix).singular_values_.tolist()
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_a_forked_child_has_threads_of_its_own(counts):
+    expected = singular_values(counts)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(singular_values, [counts]).get(60) == expected

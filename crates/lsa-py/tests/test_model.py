@@ -1,0 +1,95 @@
+"""`Model` against the command."""
+
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from lsa_rs import Model
+from sklearn.exceptions import ConvergenceWarning
+
+
+def rows(printed):
+    return [json.loads(line) for line in printed.splitlines()]
+
+
+@pytest.mark.parametrize("method", ["lsa", "pca", "lpi", "plsi", "none"])
+def test_it_writes_the_commands_file_and_gives_its_answers(method, lsa, example, records, tmp_path):
+    lsa("fit", example, "-o", "theirs.lsa", "--method", method)
+    frame = pd.DataFrame(records)
+    for documents, more in [
+        (frame, {}),
+        (example, {}),
+        (frame.text, {"ids": frame.id, "labels": frame.label}),
+    ]:
+        Model.fit(documents, method=method, **more).save("ours.lsa")
+        assert (tmp_path / "ours.lsa").read_bytes() == (tmp_path / "theirs.lsa").read_bytes()
+
+    model = pickle.loads(pickle.dumps(Model.load("theirs.lsa")))
+    first = records[0]["id"]
+    for got, line in [
+        ([model.info()], ["info"]),
+        (
+            model.search("-rocket", top=3, explain=True),
+            ["search", "--top=3", "--explain", "--", "-rocket"],
+        ),
+        (model.similar(doc=first), ["similar", "--doc", first]),
+        (model.cluster(4, by="label"), ["cluster", "--clusters=4", "--by=label"]),
+        (model.classify(frame), ["classify", example]),
+        (model.keywords(frame, top=2), ["keywords", example, "--top=2"]),
+        (model.eval(frame), ["eval", example]),
+    ]:
+        assert got == rows(lsa(line[0], "theirs.lsa", "--format=jsonl", *line[1:])), line
+    vectors = model.transform(frame.text)
+    expected = [
+        row["vector"] for row in rows(lsa("transform", "theirs.lsa", example, "--format=jsonl"))
+    ]
+    np.testing.assert_array_equal(
+        vectors.toarray() if method == "none" else vectors, np.float32(expected)
+    )
+
+
+def test_the_other_questions(texts, tmp_path):
+    model = Model.fit(texts, method="plsi", k=4, ngrams=(1, 2), no_stem=True)
+    assert (model.document_vectors.shape, model.term_vectors.shape) == (
+        (48, 4),
+        (len(model.terms), 4),
+    )
+    themes = [row["theme"] for row in model.annotate([texts[0], None, texts[1]])]
+    assert themes == [
+        model.document_vectors[0].argmax() + 1,
+        None,
+        model.document_vectors[1].argmax() + 1,
+    ]
+    assert model.similarity("the doctor", "a doctor")[0]["cosine"] == pytest.approx(1)
+    assert model.cohesion(["The doctor came. A doctor came."])[0]["mean"] == pytest.approx(1)
+    assert [row["query"] for row in model.search(["doctor", "rocket"], top=1)] == ["1", "2"]
+    assert (
+        len(model.topics()) == 4 and len(model.similar(word=["doctor"], minus="rocket", top=2)) == 2
+    )
+    assert model.add(["a zebra"]).search("zebra")[0]["id"] == "49"
+    assert model.remove(49, 1).add(refit=True).ids == [str(number) for number in range(2, 49)]
+    assert Model.fit_words(texts, min_count=1, k=5).info()["method"] == "words"
+
+
+def test_errors_and_warnings(texts, tmp_path):
+    with pytest.raises(FileNotFoundError, match="nowhere"):
+        Model.load("nowhere.lsa")
+    with pytest.raises(FileNotFoundError, match="nowhere"):
+        Model.fit("nowhere.csv")
+    with pytest.raises(OSError, match="cannot write"):
+        Model.fit(texts).save(tmp_path / "no/m.lsa")
+    (tmp_path / "m.lsa").write_text("text")
+    with pytest.raises(ValueError, match="not a model"):
+        Model.load(tmp_path / "m.lsa")
+    for options, part in [
+        ({"k": 500}, "at most 48"),
+        ({"colour": 1}, "--colour"),
+        ({"ids": [1] * 48}, "already used"),
+        ({"labels": []}, "equally long"),
+    ]:
+        with pytest.raises(ValueError, match=part):
+            Model.fit(texts, **options)
+    with pytest.warns(ConvergenceWarning):
+        Model.fit(texts, method="plsi", max_iterations=1)
