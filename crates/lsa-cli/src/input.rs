@@ -65,6 +65,8 @@ pub fn collection(
     let collection = Collection::read_for(documents(&mut reader), &options, fit, console)?;
     let collection =
         collection.with_fields(kept_fields.iter().cloned().zip(reader.take_kept()).collect());
+    let skipped = reader.summary().skipped.iter().map(|(&reason, &count)| (reason.into(), count));
+    let collection = collection.with_skipped(skipped.collect());
     note_reading(&reader, console);
     console.note(&describe_language(collection.analyzer()));
     Ok(collection)

@@ -158,7 +158,9 @@ pub fn write(
         return Ok(write(&mut out).and_then(|()| out.flush())?);
     }
     let mut file = create(path, inputs)?;
-    write(&mut file).and_then(|()| file.commit()).with_context(|| format!("cannot write {}", path.display()))
+    write(&mut file)
+        .and_then(|()| file.commit())
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn cannot_write(path: &Path) -> String {
@@ -171,7 +173,11 @@ pub fn cannot_write(path: &Path) -> String {
 /// Learns of a bad path now, but leaves no temporary file about during long work.
 pub fn check_writable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let is_device = path.exists() && !path.is_file() && !path.is_dir();
-    if is_device || [MODEL, "-"].map(Path::new).contains(&path) { Ok(()) } else { create(path, inputs).map(drop) }
+    if is_device || [MODEL, "-"].map(Path::new).contains(&path) {
+        Ok(())
+    } else {
+        create(path, inputs).map(drop)
+    }
 }
 
 pub fn save(model: Model, path: &Path, console: &Console) -> Result<()> {
@@ -193,4 +199,12 @@ pub fn save_in_turn(model: &Model, path: &Path) -> Result<()> {
 /// In lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// What a report calls a file: its name, without the folders above it.
+pub fn title(path: &Path) -> String {
+    let is_own = [MODEL, "-"].map(Path::new).contains(&path);
+    path.file_name()
+        .filter(|_| !is_own)
+        .map_or("Model".into(), |name| name.to_string_lossy().into())
 }

@@ -48,6 +48,8 @@ pub(crate) struct Catalog {
     pub places: Vec<[u64; 2]>,
     /// More fields, by name.
     pub fields: Vec<(String, Strings)>,
+    /// What reading left out, by reason.
+    pub skipped: Vec<(String, u64)>,
 }
 
 impl Catalog {
@@ -94,6 +96,7 @@ impl Catalog {
             labels: strings(&|part| Some(&part.labels)),
             excerpts: first.excerpts.is_some().then(|| strings(&|part| part.excerpts.as_ref())),
             places: places.filter(|_| !first.places.is_empty()).collect(),
+            skipped: first.skipped.clone(),
             fields: first.fields.iter().map(field).collect(),
         }
     }
@@ -159,6 +162,12 @@ impl Collection {
     /// With more fields to group documents by: each a name, and a value for each document.
     pub fn with_fields(mut self, fields: Vec<(String, Vec<String>)>) -> Self {
         self.catalog.set_fields(fields);
+        self
+    }
+
+    /// With a note of what reading left out: each reason, and how often.
+    pub fn with_skipped(mut self, skipped: Vec<(String, u64)>) -> Self {
+        self.catalog.skipped = skipped;
         self
     }
 

@@ -20,11 +20,13 @@ pub struct Documents {
     /// Empty, unless rows are passages.
     places: Array<[u64; 2]>,
     fields: Vec<(String, StringArray)>,
+    skipped: Vec<(String, u64)>,
 }
 
 impl Documents {
     pub(crate) fn put(container: &mut Container, catalog: Catalog) {
-        let Catalog { ids, labels, excerpts, places, fields } = catalog;
+        let Catalog { ids, labels, excerpts, places, fields, skipped } = catalog;
+        container.put_value("skipped", &skipped);
         container.put_strings(
             "fields",
             Strings::from_iter(fields.iter().map(|field| &field.0)).into_parts(),
@@ -61,7 +63,12 @@ impl Documents {
             .enumerate()
             .map(field)
             .collect::<Result<_>>()?;
-        Ok(Self { ids, labels, excerpts, places, fields })
+        let skipped = container
+            .contains("skipped")
+            .then(|| container.value("skipped"))
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Self { ids, labels, excerpts, places, fields, skipped })
     }
 
     /// The id of a row.
@@ -77,6 +84,11 @@ impl Documents {
     /// The labels, numbered.
     pub fn classes(&self) -> Result<Classes> {
         Ok(Classes::of(self.labels.iter().collect::<Result<Vec<_>, _>>()?.into_iter()))
+    }
+
+    /// What was left out when the documents were read: each reason, and how often.
+    pub fn skipped(&self) -> &[(String, u64)] {
+        &self.skipped
     }
 
     /// The names of the fields that were kept.
@@ -166,6 +178,7 @@ impl Documents {
             ids: all(&self.ids)?,
             labels: all(&self.labels)?,
             excerpts,
+            skipped: self.skipped.clone(),
             places: self.places.all()?.to_vec(),
             fields: self.fields.iter().map(field).collect::<Result<_>>()?,
         };

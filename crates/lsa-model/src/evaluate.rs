@@ -126,6 +126,27 @@ pub struct Trial {
     pub retrieval: Option<[RetrievalScores; 2]>,
 }
 
+impl Trial {
+    /// Its time and its scores, by name. Those of search are there only if there were queries.
+    pub fn scores(&self) -> Vec<(&'static str, Option<f64>)> {
+        let mut scores = vec![
+            ("seconds", Some(self.seconds)),
+            ("accuracy", self.classes.map(|scores| scores.accuracy)),
+            ("macro_f1", self.classes.map(|scores| scores.macro_f1)),
+            ("nmi", self.clusters.map(|scores| scores.nmi)),
+            ("ari", self.clusters.map(|scores| scores.ari)),
+            ("npmi", Some(self.npmi)),
+            ("stability", Some(self.stability)),
+        ];
+        if let Some([latent, blend]) = &self.retrieval {
+            let searches =
+                [("latent_map", latent.map), ("map", blend.map), ("ndcg_at_10", blend.ndcg_at_10)];
+            scores.extend(searches.map(|(name, score)| (name, Some(score))));
+        }
+        scores
+    }
+}
+
 /// Fits each method with its defaults, or with `k` dimensions, and scores it. Of `base`, the
 /// method is ignored. Where there are labels and no queries, a fifth of each class is held out.
 pub fn compare(
@@ -134,6 +155,18 @@ pub fn compare(
     k: Option<usize>,
     queries: &[TestQuery],
     progress: &dyn Progress,
+) -> Vec<(&'static str, Result<Trial>)> {
+    compare_and_inspect(collection, base, k, queries, progress, &mut |_, _| Ok(()))
+}
+
+/// [`compare`], which also shows `inspect` each model that was scored, with its clusters.
+pub fn compare_and_inspect(
+    collection: &Collection,
+    base: &FitOptions,
+    k: Option<usize>,
+    queries: &[TestQuery],
+    progress: &dyn Progress,
+    inspect: &mut dyn FnMut(&Model, &Clusters) -> Result<()>,
 ) -> Vec<(&'static str, Result<Trial>)> {
     let classes = Classes::of(collection.catalog.labels.iter());
     let is_labelled = classes.names.len() > 1;
@@ -146,15 +179,14 @@ pub fn compare(
     });
     test.sort_unstable();
     training.sort_unstable();
-    let [test, training] =
-        [test, training].map(|rows| Collection::gather(&[(collection, &rows)]).without_excerpts());
+    let [test, training] = [test, training].map(|rows| Collection::gather(&[(collection, &rows)]));
 
     let clusters = if is_labelled {
         classes.names.len()
     } else {
         CLUSTERS.min(training.ids().len() / 8).max(2)
     };
-    let trial = |method: Method| {
+    let mut trial = |method: Method| {
         let is_supervised = method.is_supervised();
         let (options, training, start) =
             (FitOptions { method, ..base.clone() }, training.clone(), Instant::now());
@@ -177,7 +209,7 @@ pub fn compare(
         } else {
             Some([search(Mode::Latent)?, search(Mode::Blend)?])
         };
-        Ok(Trial {
+        let trial = Trial {
             retrieval,
             k: model.info.dimensions(),
             seconds,
@@ -189,7 +221,8 @@ pub fn compare(
                 .transpose()?,
             npmi: mean(|cluster| cluster.npmi),
             stability: mean(|cluster| cluster.stability.unwrap_or(1.0)),
-        })
+        };
+        inspect(&model, &found).map(|()| trial)
     };
     let dimensions = k.map_or(Dimensions::BySize, Dimensions::Exactly);
     let topics = k.map_or(TopicCount::BySize, |k| TopicCount::Exactly(vec![k]));

@@ -60,7 +60,7 @@ pub use collection::{Collection, Document};
 pub use dates::{DateOrder, Period};
 pub use documents::{Classes, Documents};
 pub use error::ModelError;
-pub use evaluate::{ClusterScores, TestQuery, Trial, compare};
+pub use evaluate::{ClusterScores, TestQuery, Trial, compare, compare_and_inspect};
 pub use fit::WeightedCounts;
 pub use groups::{GroupOptions, GroupShare};
 pub use keywords::Keyword;
@@ -83,7 +83,7 @@ pub use lsa_counts::{
     Accents, Analyzer, Characters, Frequency, Language, LanguageChoice, Ngrams, Pattern, TermShape,
     TextOptions, Tokenizer,
 };
-pub use lsa_eval::{ClassScores, RetrievalScores};
+pub use lsa_eval::{ClassScores, Coherence, RetrievalScores};
 pub use lsa_neighbors::{Hit, KMeansOptions};
 pub use lsa_search::Answer;
 pub use lsa_weight::Weighting;

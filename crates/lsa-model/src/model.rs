@@ -201,6 +201,14 @@ impl Model {
         })
     }
 
+    /// The documents at unit length, so that their dot product is their similarity. Empty ones are zero.
+    pub fn document_points(&self) -> Result<Points> {
+        Ok(match &self.space {
+            Some(space) => Points::unit_dense(space.points()?, 0.0),
+            None => Points::unit_sparse(self.weighted_documents()?.view()),
+        })
+    }
+
     /// The matrix that the reducer saw.
     pub(crate) fn weighted_documents(&self) -> Result<Csr<f32>> {
         self.require_documents()?;

@@ -95,6 +95,22 @@ impl Model {
         Ok(topics)
     }
 
+    /// How often each list of columns occurs together in the model's documents.
+    pub fn coherence(&self, lists: &[Vec<usize>]) -> Result<Vec<Coherence>> {
+        Ok(coherence(self.weighted_documents()?.view(), lists))
+    }
+
+    /// Each column's share of the tokens.
+    pub fn term_shares(&self) -> Result<Vec<f64>> {
+        let totals = match (&self.info.fitted, &self.space) {
+            (Fitted::Plsi(_), Some(space)) => &space.background,
+            _ => &self.vocabulary.totals,
+        };
+        let totals = totals.get(0..self.info.terms)?;
+        let sum: f64 = totals.iter().sum();
+        Ok(totals.iter().map(|total| total / sum).collect())
+    }
+
     fn unnamed_topics(&self, options: &TopicOptions) -> Result<Vec<Topic>> {
         match &self.info.fitted {
             Fitted::None => Err(ModelError::NoSpace),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dense::invert;
 use crate::sparse::unit_rows;
-use crate::{Hit, top};
+use crate::{DenseIndex, Hit, NO_SCORE, SparseIndex, inverse_lengths, top};
 
 /// Rows of one task. Fixed, so that results do not depend on the thread count.
 const CHUNK: usize = 1024;
@@ -68,6 +68,35 @@ impl Points {
         values.iter().all(|&value| value == 0.0)
     }
 
+    /// For each point, the `n` others with the highest cosines. It compares every pair.
+    pub fn neighbors(&self, n: usize) -> Vec<Vec<Hit>> {
+        const BATCH: usize = 256;
+        let (size, mut all) = (self.shape().0, Vec::new());
+        let cosines: Box<dyn Fn(std::ops::Range<usize>) -> Panel<f32>> = match self {
+            Self::Dense(points) => {
+                let scales = inverse_lengths(points.view());
+                Box::new(move |rows| {
+                    DenseIndex::new(points.view(), &scales).cosines(points.view().get(rows, ..))
+                })
+            }
+            Self::Sparse(points) => {
+                let index = SparseIndex::new(points.view());
+                Box::new(move |rows| index.cosines(points.slice_outer(rows)))
+            }
+        };
+        for first in (0..size).step_by(BATCH) {
+            let best = |(at, scores): (usize, &mut [f32])| {
+                scores.iter_mut().filter(|score| !score.is_finite()).for_each(|score| *score = 0.0);
+                scores[first + at] = NO_SCORE;
+                top(scores, n)
+            };
+            all.par_extend(
+                cosines(first..size.min(first + BATCH)).par_rows_mut().enumerate().map(best),
+            );
+        }
+        all
+    }
+
     /// The mean of each group of points, as a row.
     pub fn centres(&self, groups: &[Vec<usize>]) -> Panel<f64> {
         let mut centres = Panel::zeros(groups.len(), self.shape().1);
@@ -102,7 +131,8 @@ impl Points {
         }
     }
 
-    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+    /// These points, in this order.
+    pub fn select(&self, rows: &[usize]) -> Self {
         let shape = (rows.len(), self.shape().1);
         match self {
             Self::Dense(points) => {

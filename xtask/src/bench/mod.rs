@@ -6,6 +6,7 @@ macro_rules! args {
 }
 
 mod annotate;
+mod bindings;
 mod case;
 mod lpi;
 mod lsa;
@@ -43,6 +44,8 @@ enum Stage {
     Collocations,
     /// Needs --data, and Python
     Annotate,
+    /// The Python package beside the crates
+    Python,
 }
 
 /// Run the product and its peers side by side, and print time, peak memory, accuracy and ratio
@@ -110,6 +113,8 @@ impl Bench {
                         ks(&[300]).into_iter().try_for_each(|k| search::search(case, k))?
                     }
                     Stage::Read => read::speeds(case, self.data.as_deref())?,
+                    Stage::Python if tools.with_peers => bindings::overhead(case)?,
+                    Stage::Python => {}
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,
                     Stage::Svd => {

@@ -117,7 +117,9 @@ impl Annotate {
                 .collect()
         };
         let added: Vec<_> = names.into_iter().zip((0..).map(cells)).collect();
-        output::write(&self.output, &inputs, console, |mut out| table.write(&mut out, format, &added))?;
+        output::write(&self.output, &inputs, console, |mut out| {
+            table.write(&mut out, format, &added)
+        })?;
 
         let (themes, without) = (
             counted(themes.names.len(), "theme"),

@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use lsa_io::Cell;
 use lsa_model::{
-    ClassScores, ClusterScores, FitOptions, KMeansOptions, ModelError, SearchOptions, TestQuery,
-    Trial, WordScore,
+    ClassScores, ClusterScores, KMeansOptions, ModelError, SearchOptions, TestQuery, WordScore,
 };
 
 use super::cluster::ClusterArgs;
-use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive};
+use crate::args::{Common, positive};
 use crate::console::Console;
 use crate::failure::refuse;
 use crate::input;
@@ -155,82 +154,4 @@ impl Eval {
             ("matched_accuracy", matched_accuracy.into()),
         ])
     }
-}
-
-/// Fit TF-IDF, LSA, LPI and PLSI to the same documents, and show their time and quality
-#[derive(Args)]
-#[command(after_help = "Example:\n  lsa compare labelled.jsonl")]
-pub struct Compare {
-    /// The documents, in any form that `lsa fit` reads
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
-    /// Number of dimensions [default: each method's own]
-    #[arg(short, value_name = "N", value_parser = positive())]
-    k: Option<usize>,
-    #[command(flatten)]
-    format: FormatArg,
-    #[command(flatten)]
-    tests: TestQueries,
-    #[command(flatten)]
-    text: TextArgs,
-    #[command(flatten)]
-    matrix: MatrixArgs,
-    #[command(flatten)]
-    read: ReadArgs,
-}
-
-impl Compare {
-    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let weighting = self.matrix.chosen_weighting(Default::default())?;
-        let base = FitOptions {
-            terms: self.matrix.terms(),
-            weighting,
-            seed: common.seed,
-            memory: common.memory,
-            ..Default::default()
-        };
-        let queries = self.tests.read(console)?;
-        let collection =
-            input::collection(&self.inputs, &self.read, &self.text, &[], &base, console)?;
-        let mut rows = Vec::new();
-        for (name, trial) in lsa_model::compare(&collection, &base, self.k, &queries, console) {
-            match trial {
-                Ok(trial) => rows.push(row(name, &trial)),
-                // The first reduces nothing, so it fails only if the input is at fault.
-                Err(error) if rows.is_empty() => {
-                    return Err(error).context(input::naming(&self.inputs));
-                }
-                Err(error) => console.warn(&format!("{name} is left out: {error}")),
-            }
-        }
-        console.note("With labels, accuracy and macro_f1 are on a held-out fifth; nmi and ari judge clusters of the rest.");
-        let columns = [
-            "method",
-            "k",
-            "seconds",
-            "accuracy",
-            "macro_f1",
-            "nmi",
-            "ari",
-            "npmi",
-            "stability",
-            "latent_map",
-            "map",
-            "ndcg_at_10",
-        ];
-        self.format.print(&columns[..rows[0].len()], &rows, console)
-    }
-}
-
-fn row(name: &'static str, trial: &Trial) -> Vec<Cell<'static>> {
-    let Trial { k, seconds, classes, clusters, npmi, stability, ref retrieval } = *trial;
-    let (accuracy, macro_f1) = classes.map(|scores| (scores.accuracy, scores.macro_f1)).unzip();
-    let (nmi, ari) = clusters.map(|scores| (scores.nmi, scores.ari)).unzip();
-    let scores = [Some(seconds), accuracy, macro_f1, nmi, ari, Some(npmi), Some(stability)];
-    let searches = retrieval
-        .iter()
-        .flat_map(|[latent, blend]| [latent.map, blend.map, blend.ndcg_at_10].map(Some));
-    let scores =
-        scores.into_iter().chain(searches).map(|score| score.map(|score| score as f32).into());
-    [name.into(), k.into()].into_iter().chain(scores).collect()
 }

@@ -1,10 +1,12 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use lsa_model::{Info, Method};
 
 use crate::args::{Common, ModelArgs, ReadArgs};
-use crate::console::Console;
+use crate::console::{Console, counted};
+use crate::input::naming;
 use crate::method::MethodName;
 use crate::model_source::Fitting;
 use crate::output;
@@ -35,6 +37,7 @@ impl Fit {
         let model =
             Fitting { inputs, read, args, method: MethodName::Lsa, keep_text: !self.no_text }
                 .run(common, console)?;
+        let (documents, next) = (model.documents().count()?, next_step(model.info(), &self.output));
         output::save(model, &self.output, console)?;
 
         let path = self.output.display();
@@ -43,7 +46,22 @@ impl Fit {
             false => "with an excerpt of each document (--no-text leaves them out)",
         };
         console.note(&format!("Saved {path}, {excerpts}."));
-        console.note(&format!("Try: lsa search {path} \"some words\""));
+        console.note(&format!(
+            "It holds {} from {}. Try: {next}, or lsa report {path} -o report.html",
+            counted(documents, "document"),
+            naming(&self.inputs)
+        ));
         Ok(())
+    }
+}
+
+/// What the method is best at.
+fn next_step(info: &Info, model: &Path) -> String {
+    let model = model.display();
+    match &info.options.method {
+        Method::Plsi(_) => format!("lsa topics {model}"),
+        Method::Lpi(settings) if settings.supervised => format!("lsa classify {model} NEW"),
+        Method::Lpi(_) => format!("lsa cluster {model}"),
+        _ => format!("lsa search {model} \"some words\""),
     }
 }

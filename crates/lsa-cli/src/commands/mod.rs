@@ -5,12 +5,15 @@ mod classify;
 mod cluster;
 mod cohesion;
 mod collocations;
+mod compare;
 mod counts;
 mod eval;
 mod export;
 mod fit;
 mod info;
 mod keywords;
+mod manual;
+mod report;
 mod search;
 mod similar;
 mod similarity;
@@ -46,7 +49,10 @@ pub enum Command {
     Collocations(collocations::Collocations),
     Export(export::Export),
     Eval(eval::Eval),
-    Compare(eval::Compare),
+    Compare(compare::Compare),
+    Report(report::Report),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 impl Command {
@@ -64,6 +70,9 @@ impl Command {
             Self::Similarity(command) => command.run(common, console),
             Self::Keywords(command) => command.run(common, console),
             Self::Cohesion(command) => command.run(common, console),
+            Self::Report(command) => command.run(common, console),
+            Self::Completions(command) => command.run(console),
+            Self::Man(command) => command.run(console),
             Self::Eval(command) => command.run(common, console),
             Self::Compare(command) => command.run(common, console),
             Self::Add(command) => command.run(console),

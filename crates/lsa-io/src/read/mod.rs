@@ -81,7 +81,9 @@ struct Rows {
 impl Rows {
     fn of_values(columns: Vec<String>, rows: Vec<Vec<Value>>) -> Self {
         let names = Arc::<[String]>::from(columns);
-        let row = move |(values, line)| Ok(Row { line, number: Some(line), names: names.clone(), values });
+        let row = move |(values, line)| {
+            Ok(Row { line, number: Some(line), names: names.clone(), values })
+        };
         Self::new(rows.into_iter().zip(1..).map(row))
     }
 

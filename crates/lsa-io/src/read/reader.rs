@@ -98,7 +98,8 @@ impl Reader {
         options: &ReadOptions,
     ) -> Self {
         let source = Source::named(Path::new(name));
-        let entries = Selector::new(options).entries(Rows::of_values(columns, rows).rows, source.place.clone());
+        let entries = Selector::new(options)
+            .entries(Rows::of_values(columns, rows).rows, source.place.clone());
         Self {
             first_input: source.place.clone(),
             is_single: true,

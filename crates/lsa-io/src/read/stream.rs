@@ -100,7 +100,8 @@ impl Read for Bounded {
             return Err(too_expanded());
         }
         let len = self.bytes.read(out)?;
-        self.given += (len + LINE_COST * memchr::memchr2_iter(b'\n', b'\r', &out[..len]).count()) as u64;
+        self.given +=
+            (len + LINE_COST * memchr::memchr2_iter(b'\n', b'\r', &out[..len]).count()) as u64;
         Ok(len)
     }
 }

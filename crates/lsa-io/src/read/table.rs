@@ -68,8 +68,17 @@ impl Table {
     }
 
     /// Of cells that are at hand, as if they were a file called `name`.
-    pub fn of_values(name: &str, columns: Vec<String>, rows: Vec<Vec<Value>>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::of_rows(Rows::of_values(columns, rows), Selector::new(options), &Place::of(Path::new(name)))
+    pub fn of_values(
+        name: &str,
+        columns: Vec<String>,
+        rows: Vec<Vec<Value>>,
+        options: &ReadOptions,
+    ) -> Result<Self, ReadError> {
+        Self::of_rows(
+            Rows::of_values(columns, rows),
+            Selector::new(options),
+            &Place::of(Path::new(name)),
+        )
     }
 
     fn of_rows(rows: Rows, mut selector: Selector, place: &Place) -> Result<Self, ReadError> {

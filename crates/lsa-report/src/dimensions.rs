@@ -1,0 +1,101 @@
+//! Each dimension's words, documents and labels.
+
+use std::collections::BTreeMap;
+
+use lsa_model::{Fitted, Hit, Model, Topic, TopicOptions};
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::page::short;
+
+const WORDS: usize = 12;
+const DOCUMENTS: usize = 3;
+const LABELS: usize = 8;
+/// The page ranks again among the words that lead at these settings of its slider.
+const RELEVANCES: [f64; 6] = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0];
+
+pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
+    let info = model.info();
+    if info.fitted == Fitted::None {
+        return Ok(Vec::new());
+    }
+    let is_mix = matches!(info.fitted, Fitted::Plsi(_));
+    let topics =
+        model.topics(&TopicOptions { terms: WORDS, documents: DOCUMENTS, relevance: None })?;
+    let by_column =
+        |hits: &[Hit]| hits.iter().map(|hit| (hit.row, hit.score)).collect::<BTreeMap<_, _>>();
+    let mut words: Vec<_> = topics
+        .iter()
+        .map(|topic| by_column(&[&topic.positive.terms[..], &topic.negative.terms].concat()))
+        .collect();
+    for relevance in RELEVANCES.into_iter().filter(|_| is_mix) {
+        let more = model.topics(&TopicOptions {
+            terms: 2 * WORDS,
+            documents: 0,
+            relevance: Some(relevance),
+        })?;
+        words
+            .iter_mut()
+            .zip(more)
+            .for_each(|(words, topic)| words.extend(by_column(&topic.positive.terms)));
+    }
+    let leading = |topic: &Topic| topic.positive.terms.iter().take(10).map(|hit| hit.row).collect();
+    let coherence: Vec<Option<f64>> = match info.documents {
+        _ if is_mix => topics.iter().map(|topic| Some(topic.coherence?.npmi)).collect(),
+        0 => vec![None; topics.len()],
+        _ => model
+            .coherence(&topics.iter().map(leading).collect::<Vec<_>>())?
+            .iter()
+            .map(|both| Some(both.npmi))
+            .collect(),
+    };
+    let (shares, mut labels) = (model.term_shares()?, label_shares(model, is_mix)?.into_iter());
+    let documents = |hits: &[Hit]| {
+        let document = |hit: &Hit| {
+            Ok(json!([model.documents().name(hit.row)?, model.documents().excerpt(hit.row)?]))
+        };
+        hits.iter().map(document).collect::<Result<Vec<_>>>()
+    };
+    let describe = |((topic, words), coherence): ((&Topic, BTreeMap<usize, f32>), Option<f64>)| {
+        let word = |(column, weight)| {
+            Ok(json!([model.term(column)?, short(weight), short(shares[column])]))
+        };
+        Ok(json!({
+            "name": topic.name,
+            "share": short(topic.share),
+            "coherence": coherence.map(short),
+            "words": words.into_iter().map(word).collect::<Result<Vec<_>>>()?,
+            "documents": [documents(&topic.positive.documents)?, documents(&topic.negative.documents)?],
+            "labels": labels.next().unwrap_or_default(),
+        }))
+    };
+    topics.iter().zip(words).zip(coherence).map(describe).collect()
+}
+
+/// For each dimension, the labels that hold most of it: of its mass, or else of its squares. A
+/// share has the sign of the label's mean.
+fn label_shares(model: &Model, is_mix: bool) -> Result<Vec<Vec<(String, f64)>>> {
+    let classes = model.documents().classes()?;
+    if classes.names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let vectors = model.document_vectors()?;
+    let of_dimension = |dimension: usize| {
+        let (mut sums, mut total) = (vec![(0.0, 0.0); classes.names.len()], f64::MIN_POSITIVE);
+        for (&value, class) in vectors.col(dimension).iter().zip(&classes.of_row) {
+            let (value, part) =
+                (f64::from(value), f64::from(if is_mix { value } else { value * value }));
+            total += part;
+            class
+                .iter()
+                .for_each(|&class| sums[class] = (sums[class].0 + part, sums[class].1 + value));
+        }
+        let mut order: Vec<usize> = (0..sums.len()).collect();
+        order.sort_by(|&a, &b| sums[b].0.total_cmp(&sums[a].0));
+        let share = |class: usize| {
+            (classes.names[class].clone(), short((sums[class].0 / total).copysign(sums[class].1)))
+        };
+        order.into_iter().take(LABELS).map(share).collect()
+    };
+    Ok((0..vectors.ncols()).map(of_dimension).collect())
+}

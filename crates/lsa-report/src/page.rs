@@ -1,0 +1,36 @@
+//! The page around the data.
+
+use base64::Engine;
+use serde_json::Value;
+
+const SCRIPT: &str = concat!(
+    include_str!("../page/elements.js"),
+    include_str!("../page/charts.js"),
+    include_str!("../page/scatter.js"),
+    include_str!("../page/overview.js"),
+    include_str!("../page/dimensions.js"),
+    include_str!("../page/map.js"),
+    include_str!("../page/comparison.js"),
+    include_str!("../page/main.js"),
+);
+
+pub(crate) fn render(title: &str, mut data: Value) -> String {
+    data["title"] = title.into();
+    // Without a `<`, nothing in the data can end its element. It goes in last, so that it is never searched.
+    let data = data.to_string().replace('<', "\\u003c");
+    include_str!("../page/index.html")
+        .replacen("/*style*/", include_str!("../page/style.css"), 1)
+        .replacen("/*script*/", SCRIPT, 1)
+        .replacen("/*data*/", &data, 1)
+}
+
+/// For `unpack` in `elements.js`.
+pub(crate) fn packed(numbers: impl Iterator<Item = u16>) -> String {
+    base64::engine::general_purpose::STANDARD
+        .encode(numbers.flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+}
+
+/// To four digits, which is all that a picture shows.
+pub(crate) fn short(number: impl Into<f64>) -> f64 {
+    format!("{:.3e}", number.into()).parse().unwrap_or(0.0)
+}
