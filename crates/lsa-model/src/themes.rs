@@ -106,7 +106,8 @@ impl Model {
             let (mut telling, mut others) = (Vec::<&str>::new(), Vec::new());
             for &column in columns {
                 let word = self.term(column)?;
-                let is_common = uses[&column] > (themes.len() / 3).max(1)
+                let is_common = word.len() == 1
+                    || uses[&column] > (themes.len() / 3).max(1)
                     || 10 * self.holders(column)? > 7 * self.info.documents;
                 // "new york" says all that "york" would.
                 let holds = |longer: &str, shorter| longer.split(' ').any(|part| part == shorter);

@@ -41,13 +41,14 @@ function lineChart(values, { xLabel, format = digits, fromZero = true }) {
 function barChart(rows, longest = Math.max(...rows.map((row) => Math.abs(row.behind ?? row.value)))) {
   const bar = (kind, value) =>
     h(`span.bar.${kind}`, { style: `width:${Math.min(100, (100 * Math.abs(value)) / (longest || 1))}%` });
+  const decimals = Math.min(8, Math.max(0, 2 - Math.floor(Math.log10(longest || 1))));
   const line = ({ name, value, text, behind }) =>
     h(
       "tr",
       null,
       h("th", { scope: "row", title: name }, words(name)),
       h("td.track", null, behind != null && bar("behind", behind), bar(value < 0 ? "negative" : "positive", value)),
-      h("td.number", null, text ?? digits(value, 2)),
+      h("td.number", null, text ?? value.toFixed(decimals)),
     );
   return h("table.bars", null, h("tbody", null, rows.map(line)));
 }

@@ -18,7 +18,10 @@ function dimensionsView({ overview, dimensions }) {
       const own = share * overview.topicalShare;
       const row = ([name, inTopic, overall]) => ({ name, value: Math.min(inTopic * own, overall), behind: overall, text: percent(inTopic) });
       shown.textContent = relevance.toFixed(2);
-      replace(bars, barChart(leading.map(row)));
+      const rows = leading.map(row);
+      // A common word's pale bar would dwarf the dark ones, so it may run off the end.
+      const most = (key) => Math.max(...rows.map((each) => each[key]));
+      replace(bars, barChart(rows, Math.min(most("behind"), 2 * most("value"))));
     };
     const oninput = (event) => ((relevance = Number(event.target.value)), draw());
     const slider = h("input", { type: "range", min: 0, max: 1, step: 0.05, value: relevance, oninput, "aria-label": "Relevance" });

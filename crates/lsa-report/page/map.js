@@ -2,6 +2,13 @@
 
 const LISTED = 8;
 
+/** By frequency; but the commonest words say least, so they come last. */
+function wordLabels(names) {
+  const all = names.map((name, point) => [name, point]);
+  const common = Math.floor(all.length / 12);
+  return [...all.slice(common), ...all.slice(0, common)];
+}
+
 function mapView({ overview, dimensions, maps }) {
   const noun = overview.method === "plsi" ? "topic" : "dimension";
   let map, coloring, haystack, isolated;
@@ -46,7 +53,7 @@ function mapView({ overview, dimensions, maps }) {
   function paint() {
     coloring = styled(map.colorings[color.value], map.names.length);
     [scatter.styles, isolated] = [coloring.styles, null];
-    if (map.kind === "words") scatter.labels = map.names.map((name, point) => [name, point]);
+    if (map.kind === "words") scatter.labels = wordLabels(map.names);
     else scatter.labelGroups(layout.value === "axes" ? [] : coloring.legend);
     const entry = ({ name, style, count }) => {
       const onclick = ({ currentTarget }) => {

@@ -60,8 +60,17 @@ pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
         let word = |(column, weight)| {
             Ok(json!([model.term(column)?, short(weight), short(shares[column])]))
         };
+        // Several dimensions may share a pole, so the other one is named too.
+        let opposite = topic
+            .negative
+            .terms
+            .iter()
+            .take(2)
+            .map(|hit| model.term(hit.row))
+            .collect::<Result<Vec<_>>>()?;
+        let own = || topic.name.split(' ').take(2).collect::<Vec<_>>().join(" ");
         Ok(json!({
-            "name": topic.name,
+                "name": if opposite.is_empty() { topic.name.clone() } else { format!("{} ↔ {}", own(), opposite.join(" ")) },
             "share": short(topic.share),
             "coherence": coherence.map(short),
             "words": words.into_iter().map(word).collect::<Result<Vec<_>>>()?,

@@ -22,7 +22,7 @@ pub(crate) fn of(model: &Model) -> Result<Value> {
         ("N-grams", (longest > 1).then(|| format!("{shortest} to {longest} {unit}"))),
         ("Phrases", (!analyzer.phrases.is_empty()).then(|| analyzer.phrases.len().to_string())),
         ("Passages", analyzer.passages.map(|words| format!("about {words} words"))),
-        ("Fewest documents of a term", Some(limit(info.min_df))),
+        ("Fewest documents of a term", (info.documents > 0).then(|| limit(info.min_df))),
         ("Most documents of a term", terms.max_df.map(limit)),
         ("Most terms", terms.max_terms.map(|most| most.to_string())),
     ];
