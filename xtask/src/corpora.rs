@@ -6,10 +6,39 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use lsa_testkit::generate::Zipf;
+use fastrand::Rng;
+use lsa_testkit::generate::{Zipf, word};
 
 pub fn write_zipf(path: &Path) -> Result<()> {
     write_texts(path, Zipf { length: 150, themes: 40, ..Zipf::new(20_000, 100_000, 0) }.texts())
+}
+
+/// Documents of 130 tokens on average, each on two of 200 themes, with a vocabulary that never
+/// stops growing. Frequency falls as 1/rank up to rank 8,000 and as 1/rank^1.77 beyond, which is
+/// what Gerlach and Altmann (2013) found for English.
+pub fn write_growing(path: &Path, documents: usize) -> Result<()> {
+    const CORE: f64 = 8000.0;
+    const TAIL: f64 = 0.77;
+    const THEMED: std::ops::Range<usize> = 30..60_000;
+    let mut random = Rng::with_seed(0);
+    let document = |_| {
+        let themes = [(); 2].map(|()| (200.0 * random.f64().powf(1.5)) as usize);
+        let length = random.usize(20..=240);
+        let token = |_| {
+            let mass = random.f64() * (CORE.ln() + 1.0 / TAIL);
+            let rank = match mass - CORE.ln() {
+                ..0.0 => mass.exp(),
+                beyond => CORE * (1.0 - TAIL * beyond).powf(-1.0 / TAIL),
+            } as usize;
+            let theme = themes[usize::from(random.usize(..4) == 0)];
+            match THEMED.contains(&rank) && random.bool() {
+                true => word(THEMED.start + (rank + 293 * (theme + 1)) % THEMED.len()),
+                false => word(rank),
+            }
+        };
+        (0..length).map(token).collect::<Vec<_>>().join(" ")
+    };
+    write_texts(path, (0..documents).map(document))
 }
 
 /// Each entry of the dictionary, from the dictd files in `folder`.

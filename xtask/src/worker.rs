@@ -24,6 +24,10 @@ pub enum Job {
     Zipf {
         out: PathBuf,
     },
+    Growing {
+        out: PathBuf,
+        documents: usize,
+    },
     Gcide {
         folder: PathBuf,
         out: PathBuf,
@@ -91,6 +95,7 @@ impl Job {
     pub fn run(self) -> Result<Value> {
         Ok(match self {
             Self::Zipf { out } => corpora::write_zipf(&out)?.into(),
+            Self::Growing { out, documents } => corpora::write_growing(&out, documents)?.into(),
             Self::Gcide { folder, out } => corpora::write_gcide(&folder, &out)?.into(),
             Self::Formats { texts, folder } => json!(read::write_formats(&texts, &folder)?),
             Self::Read { path } => {

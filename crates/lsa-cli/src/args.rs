@@ -1,10 +1,12 @@
 //! Groups of options that several commands share.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use lsa_io::{Encoding, InputFormat, ReadOptions, Unit};
-use lsa_model::{FitOptions, Frequency, TermOptions, Weighting};
+use lsa_model::{Budget, FitOptions, Frequency, TermOptions, Weighting};
 use lsa_weight::{Association, Local, Scheme, WeightError};
 
 use crate::failure::{Usage, refuse};
@@ -24,9 +26,36 @@ pub struct Common {
     /// Show no progress or notes, only warnings and errors
     #[arg(short, long, global = true)]
     pub quiet: bool,
-    /// Refuse a fit that is estimated to need more memory than this, such as 500M or 2G
+    /// Memory that a fit may use, such as 500M or 2G; a larger one goes through the disk [default:
+    /// four fifths of what is available]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
-    pub memory: Option<u64>,
+    memory: Option<u64>,
+    /// Folder for temporary files [default: the system's]
+    #[arg(long, global = true, value_name = "DIR", value_parser = parse_folder)]
+    temp_dir: Option<PathBuf>,
+}
+
+impl Common {
+    pub fn budget(&self) -> Budget {
+        let available = || {
+            let mut system = sysinfo::System::new();
+            system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+            // A container's cached files count as used, but give way.
+            let container =
+                system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+            let known = [Some(system.available_memory()), container]
+                .into_iter()
+                .flatten()
+                .filter(|&bytes| bytes > 0);
+            known.min().map_or(u64::MAX, |bytes| bytes / 5 * 4)
+        };
+        let budget = Budget::new(self.memory.unwrap_or_else(available));
+        Budget { temp_dir: self.temp_dir.clone().unwrap_or(budget.temp_dir), ..budget }
+    }
+}
+
+fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("expected a folder that exists")
 }
 
 pub fn positive() -> RangedU64ValueParser<usize> {
@@ -240,7 +269,7 @@ impl ModelArgs {
             weighting: None,
             thorough: self.method.thorough,
             seed: common.seed,
-            memory: common.memory,
+            memory: None,
         };
         options.weighting = self.matrix.chosen_weighting(options.weighting())?;
         options.validate().map_err(Usage::of)?;

@@ -11,8 +11,8 @@
 //! let model = call.run(&["fit", DOCUMENTS, "-o", MODEL], Arc::new(lsa_core::Silent))?.model;
 //!
 //! let call = Call { model: model.map(Arc::new), ..Call::default() };
-//! let found = call.run(&["search", MODEL, "cat", "--format", "jsonl"], Arc::new(lsa_core::Silent))?;
-//! assert!(found.output.starts_with(br#"{"query":"cat","rank":1,"id":"1""#));
+//! let found = call.run(&["search", MODEL, "cats", "--format", "jsonl"], Arc::new(lsa_core::Silent))?;
+//! assert!(found.output.starts_with(br#"{"query":"cats","rank":1,"id":"1""#));
 //! # Ok::<(), lsa_cli::embed::Failure>(())
 //! ```
 

@@ -73,6 +73,7 @@ fn flags_for(error: &ModelError) -> Option<&'static str> {
         ModelError::Count(CountError::VocabularyUnused) => "--vocabulary",
         ModelError::AmbiguousDates { .. } => "--date-order dmy or mdy",
         ModelError::NotDates { .. } => "--bin",
+        ModelError::Temporary(_) | ModelError::Count(CountError::Spill(_)) => "--temp-dir",
         ModelError::NoSpace => "--method",
         _ => return None,
     })

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use lsa_io::{ReadError, ReadOptions, Reader, Record};
 use lsa_model::{
-    Analyzer, Collection, Document, FitOptions, LanguageChoice, Model, RunningText, TextOptions,
-    in_batches,
+    Analyzer, Budget, Collection, Document, FitOptions, Intake, LanguageChoice, Model, RunningText,
+    TextOptions, WordIntake, in_batches,
 };
 
 use crate::args::{ReadArgs, TextArgs};
@@ -41,35 +41,34 @@ pub fn note_reading(reader: &Reader, console: &Console) {
     console.note(&format!("Read {documents}, one per {}{skipped}.", units.join(" or ")));
 }
 
-pub fn collection(
+/// Reads documents for a fit.
+pub fn intake(
     inputs: &[PathBuf],
     read: &ReadArgs,
     text: &TextArgs,
     kept_fields: &[String],
-    fit: &FitOptions,
+    (fit, budget): (&FitOptions, &Budget),
     console: &Console,
-) -> Result<Collection> {
+) -> Result<Intake> {
     if let Some(collection) = matrix(inputs, read, console)? {
-        refuse(
-            &[
-                ("an option about words", *text != TextArgs::default()),
-                ("--keep-field or --by", !kept_fields.is_empty()),
-            ],
-            "to a count matrix",
-        )?;
-        return Ok(collection);
+        let misplaced = [
+            ("an option about words", *text != TextArgs::default()),
+            ("--keep-field or --by", !kept_fields.is_empty()),
+        ];
+        refuse(&misplaced, "to a count matrix")?;
+        return Ok(Intake::of_collection(collection, fit, budget));
     }
     let options = text.options_for(fit, read.encoding)?;
     let mut reader =
         open(inputs, &ReadOptions { kept_fields: kept_fields.into(), ..read.options() }, console)?;
-    let collection = Collection::read_for(documents(&mut reader), &options, fit, console)?;
-    let collection =
-        collection.with_fields(kept_fields.iter().cloned().zip(reader.take_kept()).collect());
-    let skipped = reader.summary().skipped.iter().map(|(&reason, &count)| (reason.into(), count));
-    let collection = collection.with_skipped(skipped.collect());
+    let mut intake = Intake::read(documents(&mut reader), &options, fit, budget, console)?;
+    intake.set_fields(kept_fields.iter().cloned().zip(reader.take_kept()).collect());
+    intake.set_skipped(
+        reader.summary().skipped.iter().map(|(&reason, &count)| (reason.into(), count)).collect(),
+    );
     note_reading(&reader, console);
-    console.note(&describe_language(collection.analyzer()));
-    Ok(collection)
+    console.note(&describe_language(intake.analyzer()));
+    Ok(intake)
 }
 
 /// Reads text and keeps the order of its words; with `breaks`, also where phrases end.
@@ -80,6 +79,38 @@ pub fn running_text(
     breaks: bool,
     console: &Console,
 ) -> Result<RunningText> {
+    let (mut reader, options) = open_running_text(inputs, read, text, console)?;
+    let text = RunningText::read(
+        documents(&mut reader),
+        &TextOptions { phrases: breaks, ..options },
+        console,
+    )?;
+    note_reading(&reader, console);
+    console.note(&describe_language(text.analyzer()));
+    Ok(text)
+}
+
+/// Reads text for word vectors.
+pub fn word_intake(
+    inputs: &[PathBuf],
+    read: &ReadArgs,
+    text: &TextArgs,
+    budget: &Budget,
+    console: &Console,
+) -> Result<WordIntake> {
+    let (mut reader, options) = open_running_text(inputs, read, text, console)?;
+    let intake = WordIntake::read(documents(&mut reader), &options, budget, console)?;
+    note_reading(&reader, console);
+    console.note(&describe_language(intake.analyzer()));
+    Ok(intake)
+}
+
+fn open_running_text(
+    inputs: &[PathBuf],
+    read: &ReadArgs,
+    text: &TextArgs,
+    console: &Console,
+) -> Result<(Reader, TextOptions)> {
     refuse(
         &[
             ("a count matrix", read.matrix.file(inputs, read.input_format)?.is_some()),
@@ -90,13 +121,8 @@ pub fn running_text(
         ],
         "here",
     )?;
-    let options =
-        TextOptions { phrases: breaks, ..text.options(LanguageChoice::None, read.encoding)? };
-    let mut reader = open(inputs, &read.options(), console)?;
-    let text = RunningText::read(documents(&mut reader), &options, console)?;
-    note_reading(&reader, console);
-    console.note(&describe_language(text.analyzer()));
-    Ok(text)
+    let options = text.options(LanguageChoice::None, read.encoding)?;
+    Ok((open(inputs, &read.options(), console)?, options))
 }
 
 /// Reads new documents by a model's rules.

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lsa_model::{Collection, Document, FitOptions, Model, ModelError};
+use lsa_model::{Budget, Document, FitOptions, Intake, Model, ModelError};
 
 use crate::args::{Common, ModelArgs, ReadArgs};
 use crate::console::Console;
 use crate::embed::MODEL;
 use crate::failure::refuse;
-use crate::input::{collection, describe_language, naming};
+use crate::input::{describe_language, intake, naming};
 use crate::method::MethodName;
 use crate::summary::describe_fit;
 
@@ -28,14 +28,7 @@ pub struct Fitting<'a> {
 impl Fitting<'_> {
     pub fn run(&self, common: &Common, console: &Console) -> Result<Model> {
         self.fit(common, console, |options| {
-            collection(
-                self.inputs,
-                self.read,
-                &self.args.text,
-                &self.args.keep_field,
-                options,
-                console,
-            )
+            intake(self.inputs, self.read, &self.args.text, &self.args.keep_field, options, console)
         })
     }
 
@@ -43,15 +36,23 @@ impl Fitting<'_> {
         &self,
         common: &Common,
         console: &Console,
-        read: impl FnOnce(&FitOptions) -> Result<Collection>,
+        read: impl FnOnce((&FitOptions, &Budget)) -> Result<Intake>,
     ) -> Result<Model> {
         let options = self.args.options(self.method, common)?;
         let open = |path: &PathBuf| Model::open(path).with_context(|| path.display().to_string());
         let earlier = self.args.method.plsi.warm_start.as_ref().map(open).transpose()?;
-        let collection = read(&options)?;
-        let collection = if self.keep_text { collection } else { collection.without_excerpts() };
-        let model = Model::fit_from(collection, &options, earlier.as_ref(), console)
-            .with_context(|| naming(self.inputs))?;
+        let budget = common.budget();
+        let mut intake = read((&options, &budget))?;
+        if !self.keep_text {
+            intake.drop_excerpts();
+        }
+        if intake.is_streamed() {
+            let (megabytes, folder) = (budget.memory >> 20, budget.temp_dir.display());
+            console.note(&format!(
+                "That is too much for {megabytes} MB of memory, so it goes through {folder}."
+            ));
+        }
+        let model = intake.fit(earlier.as_ref(), console).with_context(|| naming(self.inputs))?;
         describe_fit(model.info(), console);
         Ok(model)
     }
@@ -124,15 +125,19 @@ impl ModelSource {
         console: &Console,
     ) -> Result<Model> {
         let (inputs, read, args) = (std::slice::from_ref(&self.path), &self.read, &self.args);
-        Fitting { inputs, read, args, method, keep_text: false }.fit(common, console, |options| {
-            let (documents, text) = (
-                documents.map(Ok::<_, ModelError>),
-                args.text.options_for(options, read.encoding)?,
-            );
-            let collection = Collection::read_for(documents, &text, options, console)?;
-            console.note(&describe_language(collection.analyzer()));
-            Ok(collection)
-        })
+        Fitting { inputs, read, args, method, keep_text: false }.fit(
+            common,
+            console,
+            |(options, budget)| {
+                let (documents, text) = (
+                    documents.map(Ok::<_, ModelError>),
+                    args.text.options_for(options, read.encoding)?,
+                );
+                let intake = Intake::read(documents, &text, options, budget, console)?;
+                console.note(&describe_language(intake.analyzer()));
+                Ok(intake)
+            },
+        )
     }
 
     pub fn is_saved(&self) -> bool {

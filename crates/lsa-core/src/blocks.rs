@@ -1,11 +1,15 @@
 use faer::reborrow::ReborrowMut;
 use faer::{MatMut, MatRef};
+use rayon::prelude::*;
 
 use crate::{Csr, CsrView, Error, Magnitude, Operator, Panel, Real};
 use crate::{check_rows, multiply, transpose};
 
 /// What a solver does with one block of rows.
 pub type VisitBlock<'a, S> = dyn FnMut(CsrView<S>) -> Result<(), Error> + 'a;
+
+/// What a solver does with one block of rows and its transpose.
+pub type VisitBoth<'a, S> = dyn FnMut(CsrView<S>, CsrView<S>) -> Result<(), Error> + 'a;
 
 /// A sparse matrix that is seen one block of rows at a time: from memory, a disk or elsewhere.
 pub trait RowBlocks: Sync {
@@ -17,6 +21,11 @@ pub trait RowBlocks: Sync {
 
     /// Shows each block to `visit`, from the top, and stops at the first error.
     fn sweep(&self, visit: &mut VisitBlock<Self::Value>) -> Result<(), Error>;
+
+    /// [`sweep`](Self::sweep), with each block's transpose. A source that keeps those need not make them.
+    fn sweep_with_transposes(&self, visit: &mut VisitBoth<Self::Value>) -> Result<(), Error> {
+        self.sweep(&mut |block| visit(block, transpose(block).view()))
+    }
 }
 
 impl<S: Real> RowBlocks for [Csr<S>] {
@@ -68,10 +77,12 @@ impl<B: RowBlocks + ?Sized> Operator for BlockOperator<'_, B> {
 
     fn tmul<T: Real>(&self, y: MatRef<T>, out: MatMut<T>) -> Result<(), Error> {
         let mut sum = TransposedSum::new(out);
-        sweep(self.source, |first_row, block| {
-            sum.add(block, y.subrows(first_row, block.rows()));
-            Ok(())
-        })
+        let mut rows = RowCount::of(self.source);
+        self.source.sweep_with_transposes(&mut |block, transposed| {
+            rows.add(block.rows())
+                .map(|first_row| sum.add(transposed, y.subrows(first_row, block.rows())))
+        })?;
+        rows.end()
     }
 
     fn gram<T: Real>(
@@ -81,29 +92,52 @@ impl<B: RowBlocks + ?Sized> Operator for BlockOperator<'_, B> {
         scratch: &mut Panel<T>,
     ) -> Result<(), Error> {
         let mut sum = TransposedSum::new(out);
-        sweep(self.source, |_, block| {
+        let mut rows = RowCount::of(self.source);
+        self.source.sweep_with_transposes(&mut |block, transposed| {
             scratch.reshape(block.rows(), x.ncols());
             multiply(block, x, scratch.view_mut());
-            sum.add(block, scratch.view());
-            Ok(())
-        })
+            sum.add(transposed, scratch.view());
+            rows.add(block.rows()).map(drop)
+        })?;
+        rows.end()
+    }
+
+    fn is_streamed(&self) -> bool {
+        true
     }
 }
 
-/// Shows each block with the number of its first row, and holds the source to its row count.
+/// Shows each block with the number of its first row.
 fn sweep<B: RowBlocks + ?Sized>(
     source: &B,
     mut visit: impl FnMut(usize, CsrView<B::Value>) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let (mut got, expected) = (0, source.shape().0);
-    source.sweep(&mut |block| {
-        got += block.rows();
-        match got <= expected {
-            true => visit(got - block.rows(), block),
-            false => Err(Error::RowMismatch { got, expected }),
-        }
-    })?;
-    if got == expected { Ok(()) } else { Err(Error::RowMismatch { got, expected }) }
+    let mut rows = RowCount::of(source);
+    source.sweep(&mut |block| visit(rows.add(block.rows())?, block))?;
+    rows.end()
+}
+
+/// Holds a source to the number of rows that it declares.
+struct RowCount {
+    got: usize,
+    expected: usize,
+}
+
+impl RowCount {
+    fn of(source: &(impl RowBlocks + ?Sized)) -> Self {
+        Self { got: 0, expected: source.shape().0 }
+    }
+
+    /// Gives the number of the first of these rows.
+    fn add(&mut self, rows: usize) -> Result<usize, Error> {
+        self.got += rows;
+        if self.got > self.expected { self.end().map(|()| 0) } else { Ok(self.got - rows) }
+    }
+
+    fn end(&self) -> Result<(), Error> {
+        let &Self { got, expected } = self;
+        if got == expected { Ok(()) } else { Err(Error::RowMismatch { got, expected }) }
+    }
 }
 
 /// `Σ blockᵀ·y`.
@@ -118,8 +152,10 @@ impl<'a, T: Real> TransposedSum<'a, T> {
         Self { term: Panel::zeros(total.nrows(), total.ncols()), total }
     }
 
-    fn add<S: Real>(&mut self, block: CsrView<S>, y: MatRef<T>) {
-        multiply(transpose(block).view(), y, self.term.view_mut());
-        self.total += self.term.view();
+    fn add<S: Real>(&mut self, transposed: CsrView<S>, y: MatRef<T>) {
+        multiply(transposed, y, self.term.view_mut());
+        let parts =
+            self.total.rb_mut().par_row_chunks_mut(4096).zip(self.term.view().par_row_chunks(4096));
+        parts.for_each(|(mut total, term)| total += term);
     }
 }

@@ -12,23 +12,36 @@ const CHUNK: usize = 2048;
 pub struct Centered<'a, A> {
     inner: &'a A,
     mean: Vec<f64>,
-    /// What stands for the `1`.
+    /// What stands for the `1`; empty if nothing does.
     along: Vec<f64>,
+    /// Its squared length.
+    weight: f64,
 }
 
 impl<'a, A: Operator> Centered<'a, A> {
     /// Finds the column means with one product.
     pub fn new(inner: &'a A) -> Result<Self, Error> {
-        Self::along(inner, vec![1.0; inner.shape().0])
+        let rows = inner.shape().0;
+        Self::of(inner, MatRef::from_repeated_ref(&1.0, rows, 1), Vec::new(), rows as f64)
     }
 
     /// `A − w·μᵀ`, whose columns are orthogonal to `w`. If `A` is `diag(w)·X`, then `μ` is the mean
     /// of the rows of `X` with the weights `w²`.
     pub fn along(inner: &'a A, along: Vec<f64>) -> Result<Self, Error> {
+        let (column, weight) =
+            (Panel::from_fn(along.len(), 1, |row, _| along[row]), squared_length(&along));
+        Self::of(inner, column.view(), along, weight)
+    }
+
+    fn of(inner: &'a A, column: MatRef<f64>, along: Vec<f64>, weight: f64) -> Result<Self, Error> {
         let mut sums = Panel::zeros(inner.shape().1, 1);
-        inner.tmul(Panel::from_fn(along.len(), 1, |row, _| along[row]).view(), sums.view_mut())?;
-        let weight = squared_length(&along).max(f64::MIN_POSITIVE);
-        Ok(Self { inner, mean: sums.as_slice().iter().map(|sum| sum / weight).collect(), along })
+        inner.tmul(column, sums.view_mut())?;
+        let mean = sums.as_slice().iter().map(|sum| sum / weight.max(f64::MIN_POSITIVE)).collect();
+        Ok(Self { inner, mean, along, weight })
+    }
+
+    fn along_at(&self, row: usize) -> f64 {
+        self.along.get(row).copied().unwrap_or(1.0)
     }
 
     /// `μᵀ·x`: where the mean row lands.
@@ -49,7 +62,7 @@ impl<A: Operator> Operator for Centered<'_, A> {
 
     fn magnitude(&self) -> Magnitude {
         let inner = self.inner.magnitude();
-        let removed = squared_length(&self.along) * squared_length(&self.mean);
+        let removed = self.weight * squared_length(&self.mean);
         Magnitude {
             energy: (inner.energy - removed).max(0.0),
             rounding: inner.rounding,
@@ -59,14 +72,39 @@ impl<A: Operator> Operator for Centered<'_, A> {
 
     fn mul<T: Real>(&self, x: MatRef<T>, mut out: MatMut<T>) -> Result<(), Error> {
         self.inner.mul(x, out.rb_mut())?;
-        subtract_outer(out, |row| self.along[row], &self.mean_times(x));
+        subtract_outer(out, |row| self.along_at(row), &self.mean_times(x));
         Ok(())
     }
 
     fn tmul<T: Real>(&self, y: MatRef<T>, mut out: MatMut<T>) -> Result<(), Error> {
         self.inner.tmul(y, out.rb_mut())?;
-        subtract_outer(out, |row| self.mean[row], &weighted_row_sum(y.rb(), |row| self.along[row]));
+        subtract_outer(
+            out,
+            |row| self.mean[row],
+            &weighted_row_sum(y.rb(), |row| self.along_at(row)),
+        );
         Ok(())
+    }
+
+    fn gram<T: Real>(
+        &self,
+        x: MatRef<T>,
+        mut out: MatMut<T>,
+        scratch: &mut Panel<T>,
+    ) -> Result<(), Error> {
+        // Centring each side by itself cancels less, but needs the rows.
+        if !self.is_streamed() {
+            scratch.reshape(self.shape().0, x.ncols());
+            self.mul(x, scratch.view_mut())?;
+            return self.tmul(scratch.view(), out);
+        }
+        self.inner.gram(x, out.rb_mut(), scratch)?;
+        subtract_outer(out, |row| self.weight * self.mean[row], &self.mean_times(x));
+        Ok(())
+    }
+
+    fn is_streamed(&self) -> bool {
+        self.inner.is_streamed()
     }
 }
 

@@ -51,6 +51,12 @@ pub enum Error {
     Source(#[source] Box<dyn std::error::Error + Send + Sync>),
 }
 
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Source(error.into())
+    }
+}
+
 impl Error {
     /// The same error for a block that has `rows` rows above it.
     pub fn below(mut self, rows: usize) -> Self {

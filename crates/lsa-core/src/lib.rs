@@ -37,7 +37,7 @@ mod transpose;
 
 pub use {faer, sprs};
 
-pub use blocks::{BlockOperator, RowBlocks, VisitBlock};
+pub use blocks::{BlockOperator, RowBlocks, VisitBlock, VisitBoth};
 pub use centered::{Centered, subtract_outer, weighted_row_sum};
 pub use check::{check_counts, check_rows};
 pub use dense::DenseOperator;

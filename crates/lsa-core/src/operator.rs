@@ -33,6 +33,12 @@ pub trait Operator: Sync {
         self.mul(x, scratch.view_mut())?;
         self.tmul(scratch.view(), out)
     }
+
+    /// Whether its rows are elsewhere, so that solvers should ask for [`gram`](Self::gram) and
+    /// hold nothing with an entry for each row.
+    fn is_streamed(&self) -> bool {
+        false
+    }
 }
 
 /// Squared Frobenius norms that tell a solver what is signal and what is rounding.

@@ -1,8 +1,12 @@
-use lsa_core::{Csr, SparseRows, build_rows};
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use lsa_core::{Csr, SparseRows};
 use rayon::prelude::*;
 
 use crate::ngrams::Chosen;
-use crate::{Analyzer, CountError, Lexicon, NO_COLUMN, Pruning, Strings, Tally, merge_columns};
+use crate::{Analyzer, CountError, Lexicon, NO_COLUMN, Pruning, Tally};
 
 /// Stands in a token stream for a word that does not count.
 pub(crate) const DROPPED: u32 = NO_COLUMN;
@@ -13,8 +17,20 @@ pub struct Corpus {
     pub(crate) analyzer: Analyzer,
     pub(crate) lexicon: Lexicon,
     pub(crate) chunks: Vec<Chunk>,
+    /// The chunks after those. A corpus that has any is never handed out.
+    pub(crate) later: Option<Arc<dyn Later>>,
     /// Whether punctuation is in the chunks, as dropped words.
     pub(crate) has_breaks: bool,
+}
+
+pub(crate) type VisitChunks<'a> = dyn FnMut(&[Chunk]) -> Result<(), CountError> + 'a;
+
+/// Chunks that are not in memory.
+pub(crate) trait Later: Debug + Send + Sync + RefUnwindSafe {
+    /// Their documents and tokens.
+    fn size(&self) -> (usize, usize);
+
+    fn sweep(&self, visit: &mut VisitChunks) -> Result<(), CountError>;
 }
 
 /// The tokens of consecutive documents.
@@ -44,7 +60,8 @@ impl Corpus {
 
     /// How many documents it has.
     pub fn documents(&self) -> usize {
-        self.chunks.iter().map(|chunk| chunk.ends.len()).sum()
+        let later = self.later.as_ref().map_or(0, |later| later.size().0);
+        self.chunks.iter().fold(later, |sum, chunk| sum + chunk.ends.len())
     }
 
     /// For each term of the lexicon: its occurrences, and its most common spelling.
@@ -78,47 +95,30 @@ impl Corpus {
         pruning: &Pruning,
         memory: Option<u64>,
     ) -> Result<Tally, CountError> {
-        let matrix = self.count_words(&self.chunks);
         if self.analyzer.shape.has_word_ngrams() {
             let ngrams = Chosen::of(self, pruning, memory)?;
-            let (lexicon, columns) = self.lexicon_with(&ngrams);
-            let matrix = side_by_side(
-                &matrix,
-                &ngrams.count(self, &self.chunks),
-                &columns,
-                lexicon.spellings.len(),
-            );
-            return Ok(Tally { matrix, lexicon });
+            return Ok(Tally {
+                matrix: self.count(&self.chunks, Some(&ngrams)),
+                lexicon: ngrams.lexicon,
+            });
         }
-        let words = Tally { matrix, lexicon: self.lexicon.clone() };
+        let words = Tally { matrix: self.count(&self.chunks, None), lexicon: self.lexicon.clone() };
         Ok(if self.analyzer.phrases.is_empty() { words } else { self.with_phrases(words) })
     }
 
-    /// Also gives the new number of each spelling, and then of each n-gram.
-    fn lexicon_with(&self, ngrams: &Chosen) -> (Lexicon, Vec<u32>) {
-        let Lexicon { terms, spellings, term_of } = &self.lexicon;
-        let has_words = self.analyzer.shape.ngrams.lengths().contains(&1);
-        let term = |&term: &u32| if has_words { &terms[term as usize] } else { "" };
-        let (mut spellings, mut terms): (_, Strings) =
-            (spellings.clone(), term_of.iter().map(term).collect());
-        spellings.append(&ngrams.spellings);
-        terms.append(&ngrams.terms);
-        Lexicon::of_any(&spellings, &terms)
-    }
-
     /// Shows all chunks, some at a time.
-    pub(crate) fn sweep(
-        &self,
-        visit: &mut dyn FnMut(&[Chunk]) -> Result<(), CountError>,
-    ) -> Result<(), CountError> {
-        visit(&self.chunks)
+    pub(crate) fn sweep(&self, visit: &mut VisitChunks) -> Result<(), CountError> {
+        self.chunks.chunks(256).try_for_each(&mut *visit)?;
+        self.later.iter().try_for_each(|later| later.sweep(visit))
     }
 
     pub(crate) fn tokens(&self) -> usize {
-        self.chunks.iter().map(|chunk| chunk.tokens.len()).sum()
+        let later = self.later.as_ref().map_or(0, |later| later.size().1);
+        self.chunks.iter().fold(later, |sum, chunk| sum + chunk.tokens.len())
     }
 
-    pub(crate) fn count_words(&self, chunks: &[Chunk]) -> Csr<u32> {
+    /// Documents × the spellings of its own lexicon, or of that of the n-grams.
+    pub(crate) fn count(&self, chunks: &[Chunk], ngrams: Option<&Chosen>) -> Csr<u32> {
         let spellings = self.lexicon.spellings.len();
         // Dropped words are counted in a last slot, which spares a branch on each token.
         let scratch = || (vec![0u32; spellings + 1], Vec::new());
@@ -144,17 +144,10 @@ impl Corpus {
         };
         let per_task = 1 + chunks.len() / (8 * rayon::current_num_threads());
         let parts = chunks.par_iter().with_min_len(per_task).map_init(scratch, count).collect();
-        SparseRows::stack(parts, spellings)
-    }
-}
-
-/// The columns of both matrices, moved as [`merge_columns`] does.
-fn side_by_side(left: &Csr<u32>, right: &Csr<u32>, column_of: &[u32], cols: usize) -> Csr<u32> {
-    let both = build_rows((left.rows(), column_of.len()), |row, out| {
-        for (matrix, first) in [(left, 0), (right, left.cols())] {
-            let entries = matrix.outer_view(row).expect("the row exists");
-            entries.iter().for_each(|(column, &count)| out.push((first + column) as u32, count));
+        let words = SparseRows::stack(parts, spellings);
+        match ngrams {
+            Some(ngrams) => ngrams.beside(&words, self, chunks),
+            None => words,
         }
-    });
-    merge_columns(both.view(), column_of, cols)
+    }
 }

@@ -22,9 +22,9 @@ pub struct Counter {
     documents: usize,
     sample: Sample,
     /// One for each thread of the pool.
-    workers: Vec<Mutex<Worker>>,
+    pub(crate) tables: Vec<Mutex<Worker>>,
     /// Each with the worker whose span numbers it uses.
-    chunks: Vec<(usize, Chunk)>,
+    pub(crate) chunks: Vec<(usize, Chunk)>,
 }
 
 enum Rules {
@@ -43,9 +43,9 @@ impl Rules {
 
 #[derive(Default)]
 #[repr(align(128))] // Keeps two threads off one cache line.
-struct Worker {
+pub(crate) struct Worker {
     scanner: Scanner,
-    table: SpanTable,
+    pub table: SpanTable,
 }
 
 impl Counter {
@@ -60,8 +60,8 @@ impl Counter {
     }
 
     fn with_rules(rules: Rules) -> Self {
-        let workers = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        Self { rules, documents: 0, sample: Sample::default(), workers, chunks: Vec::new() }
+        let tables = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Self { rules, documents: 0, sample: Sample::default(), tables, chunks: Vec::new() }
     }
 
     /// Takes the next documents. A few megabytes at a time keep the threads busy.
@@ -85,8 +85,8 @@ impl Counter {
         | Rules::Settled(Analyzer { tokenizer, ref shape, .. })) = self.rules;
         let breaks = self.rules.needs_breaks();
         self.chunks.par_extend(groups.into_par_iter().map(|(texts, bytes)| {
-            let index = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
-            let mut worker = self.workers[index].lock().unwrap_or_else(PoisonError::into_inner);
+            let index = rayon::current_thread_index().unwrap_or(0) % self.tables.len();
+            let mut worker = self.tables[index].lock().unwrap_or_else(PoisonError::into_inner);
             let mut chunk = Chunk { tokens: Vec::with_capacity(bytes / 5), ends: Vec::new() };
             for text in texts.iter().map(AsRef::as_ref) {
                 match shape.cuts(tokenizer) {
@@ -108,7 +108,16 @@ impl Counter {
     }
 
     /// Settles the language, and turns spans into words.
-    pub fn finish(self) -> Corpus {
+    pub fn finish(mut self) -> Corpus {
+        let spans = |worker: Mutex<Worker>| {
+            worker.into_inner().unwrap_or_else(PoisonError::into_inner).table.spans
+        };
+        let spans = self.tables.drain(..).map(spans).collect();
+        self.settle(spans).0
+    }
+
+    /// Also gives, for each list of spans, the way from them to the corpus's words.
+    pub(crate) fn settle(self, spans: Vec<Strings>) -> (Corpus, Vec<SpanMap>) {
         let has_breaks = self.rules.needs_breaks();
         let analyzer = match self.rules {
             Rules::Settled(analyzer) => analyzer,
@@ -118,8 +127,7 @@ impl Counter {
                 LanguageChoice::Named(language) => Some(language),
             }),
         };
-        let spell = |worker: Mutex<Worker>| {
-            let spans = worker.into_inner().unwrap_or_else(PoisonError::into_inner).table.spans;
+        let spell = |spans: Strings| {
             let (mut words, mut offsets) = (Strings::default(), vec![0]);
             for span in spans.iter() {
                 analyzer.spellings(span, &mut words);
@@ -127,10 +135,10 @@ impl Counter {
             }
             (words, offsets)
         };
-        let spelled: Vec<_> = self.workers.into_par_iter().map(spell).collect();
+        let spelled: Vec<_> = spans.into_par_iter().map(spell).collect();
         let mut words = Strings::default();
         spelled.iter().for_each(|(part, _)| words.append(part));
-        let (spellings, places) = words.sorted_distinct();
+        let (spellings, places) = { words }.sorted_distinct();
         let (lexicon, numbers) = Lexicon::new(&spellings, &analyzer.terms(&spellings));
 
         let mut places = places.iter().map(|&place| numbers[place as usize]);
@@ -142,7 +150,7 @@ impl Counter {
             .collect();
         let chunks =
             self.chunks.into_par_iter().map(|(worker, chunk)| maps[worker].apply(chunk)).collect();
-        Corpus { analyzer, lexicon, chunks, has_breaks }
+        (Corpus { analyzer, lexicon, chunks, later: None, has_breaks }, maps)
     }
 }
 
@@ -162,7 +170,8 @@ impl Worker {
 }
 
 /// From one worker's span numbers to the lexicon's spelling numbers.
-struct SpanMap {
+#[derive(Debug, Default)]
+pub(crate) struct SpanMap {
     offsets: Vec<u32>,
     words: Vec<u32>,
     /// The one word of a span, or [`SEVERAL`].
@@ -181,7 +190,7 @@ impl SpanMap {
         Self { single: offsets.windows(2).map(single).collect(), offsets, words }
     }
 
-    fn apply(&self, spans: Chunk) -> Chunk {
+    pub fn apply(&self, spans: Chunk) -> Chunk {
         let mut chunk = Chunk { tokens: Vec::with_capacity(spans.tokens.len()), ends: Vec::new() };
         for document in spans.documents() {
             for &span in document {

@@ -49,7 +49,7 @@ pub enum CountError {
     #[error("the window must be from 1 to 1,000 words, and the subsampling threshold from 0 to 1")]
     InvalidWindow,
     /// Counts could not be set aside on disk.
-    #[error("cannot write a temporary file; check TMPDIR and its free space")]
+    #[error("cannot use a temporary file; check the temporary folder and its free space")]
     Spill(#[from] std::io::Error),
     /// Pruning removed every term.
     #[error(

@@ -19,6 +19,8 @@
 //! The [`Corpus`] also gives word × context counts ([`WindowOptions`]) and word sequences.
 
 mod analyzer;
+#[cfg(feature = "spill")]
+mod bounded;
 mod corpus;
 mod counter;
 mod error;
@@ -41,6 +43,8 @@ mod tally;
 mod window;
 
 pub use analyzer::{Analyzer, TextOptions, Tokenizer};
+#[cfg(feature = "spill")]
+pub use bounded::{BoundedCorpus, BoundedCounter, Bounds, VisitCounts};
 pub use corpus::Corpus;
 pub use counter::Counter;
 pub use error::CountError;
@@ -52,7 +56,7 @@ pub use pruning::{Frequency, Pruning};
 pub use sequences::{MAX_WORDS, Sequence};
 pub use shape::{Accents, Characters, Ngrams, Pattern, TermShape};
 pub use strings::Strings;
-pub use tally::{Count, Counts, Tally, TermStatistics, merge_columns};
+pub use tally::{Count, Counts, Tally, TermStatistics, TermSums, merge_columns};
 pub use window::{Decay, Side, WindowOptions};
 
 /// Stands for "no such column" in a map of columns.

@@ -6,11 +6,11 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashMap;
-use lsa_core::{Csr, SparseRows};
+use lsa_core::{Csr, SparseRows, build_rows};
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};
-use crate::{Corpus, CountError, Lexicon, Pruning, Strings};
+use crate::{Corpus, CountError, Lexicon, Pruning, Strings, merge_columns};
 
 /// Terms or spellings, padded with [`DROPPED`].
 type Gram<const N: usize> = [u32; N];
@@ -29,8 +29,10 @@ type CountChunk = dyn Fn(&Corpus, &Chunk) -> SparseRows<u32> + Sync;
 
 /// The n-grams of two words or more that a corpus keeps, numbered.
 pub(crate) struct Chosen {
-    pub spellings: Strings,
-    pub terms: Strings,
+    /// Of the words and the n-grams together.
+    pub lexicon: Lexicon,
+    /// The number in that of each word's spelling, and then of each n-gram.
+    columns: Vec<u32>,
     count: Box<CountChunk>,
 }
 
@@ -44,10 +46,19 @@ impl Chosen {
         }
     }
 
-    /// Documents × n-grams.
-    pub fn count(&self, corpus: &Corpus, chunks: &[Chunk]) -> Csr<u32> {
+    /// The counts of `words` and of these n-grams, by the spellings of the joint lexicon.
+    pub fn beside(&self, words: &Csr<u32>, corpus: &Corpus, chunks: &[Chunk]) -> Csr<u32> {
         let parts = chunks.par_iter().map(|chunk| (self.count)(corpus, chunk)).collect();
-        SparseRows::stack(parts, self.terms.len())
+        let ngrams = SparseRows::stack(parts, self.columns.len() - words.cols());
+        let both = build_rows((words.rows(), self.columns.len()), |row, out| {
+            for (matrix, first) in [(words, 0), (&ngrams, words.cols())] {
+                let entries = matrix.outer_view(row).expect("the row exists");
+                entries
+                    .iter()
+                    .for_each(|(column, &count)| out.push((first + column) as u32, count));
+            }
+        });
+        merge_columns(both.view(), &self.columns, self.lexicon.spellings.len())
     }
 
     fn of_width<const N: usize>(
@@ -55,7 +66,7 @@ impl Chosen {
         pruning: &Pruning,
         memory: Option<u64>,
     ) -> Result<Self, CountError> {
-        let Lexicon { terms, spellings, .. } = &corpus.lexicon;
+        let Lexicon { terms, spellings, term_of } = &corpus.lexicon;
         let occurrences =
             corpus.tokens() * corpus.analyzer.shape.ngrams.lengths().filter(|&len| len > 1).count();
         // A table has up to twice the slots that it needs, and grows by copying.
@@ -102,11 +113,21 @@ impl Chosen {
         // Near the order of their names, which makes sorting those cheap.
         kept.par_sort_unstable_by_key(|gram| gram.0);
         let numbers: HashMap<Gram<N>, u32> = kept.iter().map(|gram| gram.0).zip(0..).collect();
+        let has_words = corpus.analyzer.shape.ngrams.lengths().contains(&1);
+        let term = |&term: &u32| if has_words { &terms[term as usize] } else { "" };
+        let (mut all_spellings, mut all_terms): (_, Strings) =
+            (spellings.clone(), term_of.iter().map(term).collect());
+        all_spellings.append(&Strings::build(kept.len(), |at, out| {
+            out.push_joined(joined(spellings, kept[at].1.spelling))
+        }));
+        all_terms.append(&Strings::build(kept.len(), |at, out| {
+            out.push_joined(joined(terms, kept[at].0))
+        }));
+        drop(kept);
+        let (lexicon, columns) = Lexicon::of_any(&all_spellings, &all_terms);
         Ok(Self {
-            spellings: Strings::build(kept.len(), |at, out| {
-                out.push_joined(joined(spellings, kept[at].1.spelling))
-            }),
-            terms: Strings::build(kept.len(), |at, out| out.push_joined(joined(terms, kept[at].0))),
+            lexicon,
+            columns,
             count: Box::new(move |corpus, chunk| {
                 let (mut rows, mut words, mut found) =
                     (SparseRows::with_capacity(0), Vec::new(), Vec::new());

@@ -1,8 +1,8 @@
 //! A word × context matrix, in blocks of rows that are in memory or on disk.
 
+use std::path::Path;
+
 use lsa_core::{Csr, Error, RowBlocks, VisitBlock};
-#[cfg(feature = "spill")]
-use lsa_store::{Spill, Spilled};
 
 use crate::TermStatistics;
 
@@ -20,37 +20,26 @@ pub struct Pairs {
 #[derive(Default)]
 pub(crate) struct Blocks {
     held: Vec<Csr<f64>>,
-    /// Bytes that may still be held.
-    room: Option<u64>,
+    entries: usize,
     /// The blocks after those.
     #[cfg(feature = "spill")]
-    spilled: Option<(Spill, Vec<SpilledBlock>)>,
+    spilled: Option<lsa_store::Shards<f64>>,
 }
 
-#[cfg(feature = "spill")]
-type SpilledBlock = (Spilled<u64>, Spilled<u32>, Spilled<f64>);
-
 impl Blocks {
-    pub fn new(room: Option<u64>) -> Self {
-        Self { room, ..Self::default() }
-    }
-
-    pub fn push(&mut self, block: Csr<f64>) -> std::io::Result<()> {
-        self.room = self.room.map(|room| room.saturating_sub(12 * block.nnz() as u64));
-        #[cfg(feature = "spill")]
-        if self.room == Some(0) {
-            let (file, receipts) = match &mut self.spilled {
-                Some(spilled) => spilled,
-                none => none.insert((Spill::new()?, Vec::new())),
-            };
-            receipts.push((
-                file.put(&block.proper_indptr())?,
-                file.put(block.indices())?,
-                file.put(block.data())?,
-            ));
-            return Ok(());
+    /// `room` is the bytes that may be held, and the folder for the rest.
+    pub fn push(&mut self, block: Csr<f64>, room: Option<(u64, &Path)>) -> std::io::Result<()> {
+        self.entries += block.nnz();
+        match room.filter(|room| 12 * self.entries as u64 > room.0) {
+            #[cfg(feature = "spill")]
+            Some((_, folder)) => match &mut self.spilled {
+                Some(spilled) => spilled.push(block.view())?,
+                none => none
+                    .insert(lsa_store::Shards::new(folder, block.cols(), false)?)
+                    .push(block.view())?,
+            },
+            _ => self.held.push(block),
         }
-        self.held.push(block);
         Ok(())
     }
 }
@@ -61,10 +50,15 @@ impl Pairs {
         (self.words, self.contexts, self.statistics)
     }
 
+    /// The pairs that occur.
+    pub fn entries(&self) -> usize {
+        self.blocks.entries
+    }
+
     /// How many blocks are on disk.
     #[cfg(feature = "spill")]
     pub fn spilled_blocks(&self) -> usize {
-        self.blocks.spilled.as_ref().map_or(0, |spilled| spilled.1.len())
+        self.blocks.spilled.as_ref().map_or(0, |spilled| spilled.heights().len())
     }
 }
 
@@ -78,23 +72,7 @@ impl RowBlocks for Pairs {
     fn sweep(&self, visit: &mut VisitBlock<f64>) -> Result<(), Error> {
         self.blocks.held.sweep(visit)?;
         #[cfg(feature = "spill")]
-        if let Some((file, receipts)) = &self.blocks.spilled {
-            for (offsets, indices, values) in receipts {
-                let read = || {
-                    Ok::<_, std::io::Error>((
-                        file.get(offsets)?,
-                        file.get(indices)?,
-                        file.get(values)?,
-                    ))
-                };
-                let (offsets, indices, values) =
-                    read().map_err(|error| Error::Source(error.into()))?;
-                visit(
-                    Csr::new((offsets.len() - 1, self.contexts.len()), offsets, indices, values)
-                        .view(),
-                )?;
-            }
-        }
+        self.blocks.spilled.iter().try_for_each(|spilled| spilled.sweep(visit))?;
         Ok(())
     }
 }

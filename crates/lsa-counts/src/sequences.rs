@@ -31,9 +31,14 @@ impl Corpus {
     /// of their terms. If the corpus was read for phrases, none crosses punctuation or a stop word.
     pub fn sequences(&self, max_words: usize, min_count: u64) -> Vec<Sequence> {
         let (terms, max_words) = (self.lexicon.terms.len(), max_words.min(MAX_WORDS));
-        let stream = Stream::new(self, terms, 0, |spelling, _| {
-            Some(self.lexicon.term_of[spelling as usize])
-        });
+        let stream = Stream::new(
+            self,
+            terms,
+            0,
+            |spelling, _| Some(self.lexicon.term_of[spelling as usize]),
+            None,
+        )
+        .expect("only reading a file can fail");
         let starting_with = |first: usize| {
             // The words that follow, as one number that sorts as they do.
             let tail = |&position: &usize| {

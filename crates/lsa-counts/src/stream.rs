@@ -1,9 +1,11 @@
 //! A corpus as one run of numbered words, with an index of where each occurs.
 
+use std::ops::RangeInclusive;
+
 use rayon::prelude::*;
 
-use crate::Corpus;
 use crate::corpus::{Chunk, DROPPED};
+use crate::{Corpus, CountError};
 
 /// No window or sequence reaches across this.
 pub(crate) const END: u32 = u32::MAX;
@@ -16,17 +18,18 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    /// `word_of` numbers a spelling below `vocabulary`, or leaves it out and closes the gap.
+    /// `word_of` numbers a spelling below `vocabulary`, or leaves it out and closes the gap. With
+    /// `around`, it holds only some words, and what is within a distance of them.
     pub fn new(
         corpus: &Corpus,
         vocabulary: usize,
         seed: u64,
         word_of: impl Fn(u32, &mut fastrand::Rng) -> Option<u32> + Sync,
-    ) -> Self {
-        let firsts = corpus
-            .chunks
-            .iter()
-            .scan(0, |next, chunk| Some(std::mem::replace(next, *next + chunk.ends.len() as u64)));
+        around: Option<(RangeInclusive<usize>, usize)>,
+    ) -> Result<Self, CountError> {
+        let is_indexed = |word: u32| {
+            word != END && around.as_ref().is_none_or(|around| around.0.contains(&(word as usize)))
+        };
         let seed = fastrand::Rng::with_seed(seed).u64(..);
         let translate = |(chunk, first): (&Chunk, u64)| {
             let mut words = Vec::with_capacity(chunk.tokens.len() + chunk.ends.len());
@@ -43,23 +46,46 @@ impl Stream {
                 };
                 words.extend(tokens.iter().filter_map(word).chain([END]));
             }
-            words
+            let Some((_, reach)) = around else { return words };
+            let (mut near, mut copied) = (Vec::new(), 0);
+            for at in (0..words.len()).filter(|&at| is_indexed(words[at])) {
+                let end = words.len().min(at + reach + 1);
+                near.extend(&words[at.saturating_sub(reach).max(copied)..end]);
+                copied = end;
+            }
+            near.push(END);
+            near
         };
-        let mut parts = vec![vec![END]];
-        parts.par_extend(corpus.chunks.par_iter().zip(firsts.collect::<Vec<_>>()).map(translate));
-        let words = parts.concat();
-        drop(parts);
+        let (mut words, mut documents) = (vec![END], 0);
+        corpus.sweep(&mut |chunks| {
+            let first = |chunk: &Chunk| {
+                documents += chunk.ends.len() as u64;
+                documents - chunk.ends.len() as u64
+            };
+            let firsts: Vec<_> = chunks.iter().map(first).collect();
+            chunks
+                .par_iter()
+                .zip(firsts)
+                .map(translate)
+                .collect::<Vec<_>>()
+                .iter()
+                .for_each(|part| words.extend(part));
+            Ok(())
+        })?;
 
         let mut starts = vec![0; vocabulary + 2];
-        words.iter().filter(|&&word| word != END).for_each(|&word| starts[word as usize + 2] += 1);
+        words
+            .iter()
+            .filter(|&&word| is_indexed(word))
+            .for_each(|&word| starts[word as usize + 2] += 1);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
         let mut positions = lsa_core::zeroed(starts[vocabulary + 1]);
-        for (position, &word) in words.iter().enumerate().filter(|entry| *entry.1 != END) {
+        for (position, &word) in words.iter().enumerate().filter(|entry| is_indexed(*entry.1)) {
             let next = &mut starts[word as usize + 1];
             positions[*next] = position;
             *next += 1;
         }
-        Self { words, starts, positions }
+        Ok(Self { words, starts, positions })
     }
 
     /// Where a word occurs, in order.

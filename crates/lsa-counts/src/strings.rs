@@ -69,10 +69,20 @@ impl Strings {
 
     /// The places of the first string that occurs again, and of its repeat.
     pub fn first_repeat(&self) -> Option<(usize, usize)> {
-        let mut seen = hashbrown::HashMap::with_capacity(self.len());
-        self.iter()
-            .enumerate()
-            .find_map(|(at, string)| seen.insert(string, at).map(|first| (first, at)))
+        let (hasher, mut seen) = (
+            foldhash::fast::RandomState::default(),
+            hashbrown::HashTable::with_capacity(self.len()),
+        );
+        let hash = |&at: &usize| std::hash::BuildHasher::hash_one(&hasher, &self[at]);
+        (0..self.len()).find_map(|at| {
+            match seen.find(hash(&at), |&first| self[first] == self[at]) {
+                Some(&first) => Some((first, at)),
+                None => {
+                    seen.insert_unique(hash(&at), at, hash);
+                    None
+                }
+            }
+        })
     }
 
     /// The joined text, and where each string starts in it, followed by its length.

@@ -45,36 +45,53 @@ pub struct TermStatistics {
     pub shown: Vec<u32>,
 }
 
+/// [`TermStatistics`] in the making. For each spelling: its total, and the documents in which it
+/// is its term's first.
+#[derive(Debug, Default)]
+pub struct TermSums(Vec<(f64, u64)>);
+
+impl TermSums {
+    /// Takes more documents × spellings.
+    pub fn add<C: Count>(&mut self, lexicon: &Lexicon, rows: CsrView<C>) {
+        self.0.resize(lexicon.term_of.len(), (0.0, 0));
+        for row in rows.outer_iterator() {
+            let mut previous = NO_COLUMN;
+            for (spelling, &count) in row.iter() {
+                let term = lexicon.term_of[spelling];
+                self.0[spelling].0 += count.into();
+                self.0[spelling].1 += u64::from(std::mem::replace(&mut previous, term) != term);
+            }
+        }
+    }
+
+    /// Of all the documents that `parts` took.
+    pub fn finish(parts: &[Self], lexicon: &Lexicon) -> TermStatistics {
+        let of = |spelling: usize| parts.iter().filter_map(move |part| part.0.get(spelling));
+        let mut df = vec![0; lexicon.terms.len()];
+        for (spelling, &term) in lexicon.term_of.iter().enumerate() {
+            df[term as usize] += of(spelling).map(|sums| sums.1).sum::<u64>();
+        }
+        let (totals, shown) = lexicon.totals(|spelling| of(spelling).map(|sums| sums.0).sum());
+        TermStatistics { df, totals, shown }
+    }
+}
+
 impl<C: Count> Tally<C> {
     /// Frequencies and spellings of all terms.
     pub fn statistics(&self) -> TermStatistics {
-        let (term_of, terms) = (&self.lexicon.term_of, self.lexicon.terms.len());
-        // For each spelling: its total, and the documents in which it is its term's first.
         // Fixed parts, so that sums of floats do not depend on the thread count.
         let part_rows = self.matrix.rows().div_ceil(4).max(1024);
         let part = |first: usize| {
-            let mut sums = vec![(0.0, 0u64); term_of.len()];
-            let rows = self.matrix.slice_outer(first..self.matrix.rows().min(first + part_rows));
-            for row in rows.outer_iterator() {
-                let mut previous = NO_COLUMN;
-                for (spelling, &count) in row.iter() {
-                    let term = term_of[spelling];
-                    sums[spelling].0 += count.into();
-                    sums[spelling].1 += u64::from(std::mem::replace(&mut previous, term) != term);
-                }
-            }
+            let mut sums = TermSums::default();
+            sums.add(
+                &self.lexicon,
+                self.matrix.slice_outer(first..self.matrix.rows().min(first + part_rows)),
+            );
             sums
         };
         let parts: Vec<_> =
             (0..self.matrix.rows()).into_par_iter().step_by(part_rows).map(part).collect();
-
-        let mut df = vec![0; terms];
-        for (spelling, &term) in term_of.iter().enumerate() {
-            df[term as usize] += parts.iter().map(|part| part[spelling].1).sum::<u64>();
-        }
-        let (totals, shown) =
-            self.lexicon.totals(|spelling| parts.iter().map(|part| part[spelling].0).sum());
-        TermStatistics { df, totals, shown }
+        TermSums::finish(&parts, &self.lexicon)
     }
 
     /// Adds up the spellings of each term, and keeps the terms that `pruning` lets through.

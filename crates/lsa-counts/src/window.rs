@@ -3,13 +3,15 @@
 //! Each word's row is gathered whole from the places where it occurs, so rows come out sorted and
 //! final, and a block of them can go to disk with nothing left to merge.
 
+use std::path::Path;
+
 use lsa_core::SparseRows;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::pairs::Blocks;
 use crate::stream::Stream;
-use crate::{Corpus, CountError, NO_COLUMN, Pairs, Pruning, Tally, TermStatistics};
+use crate::{Corpus, CountError, NO_COLUMN, Pairs, Pruning, TermStatistics, TermSums};
 
 const MAX_SIZE: usize = 1000;
 /// Divisible by 1 to 16, so harmonic weights are exact that far.
@@ -82,18 +84,30 @@ impl WindowOptions {
         if is_valid { Ok(()) } else { Err(CountError::InvalidWindow) }
     }
 
-    /// Counts the pairs. Those beyond about `memory` bytes wait in a temporary file, if the
-    /// feature `spill` is on; the text itself takes 16 bytes a token beside that.
+    /// Counts the pairs in about `memory` bytes beside the corpus. What does not fit waits in a
+    /// temporary file, if the feature `spill` is on.
     pub fn count(
         &self,
         corpus: &Corpus,
         seed: u64,
         memory: Option<u64>,
     ) -> Result<Pairs, CountError> {
+        self.count_in(corpus, seed, memory.zip(Some(&std::env::temp_dir())))
+    }
+
+    pub(crate) fn count_in(
+        &self,
+        corpus: &Corpus,
+        seed: u64,
+        bounds: Option<(u64, &Path)>,
+    ) -> Result<Pairs, CountError> {
         self.validate()?;
-        let statistics =
-            Tally { matrix: corpus.count_words(&corpus.chunks), lexicon: corpus.lexicon.clone() }
-                .statistics();
+        let mut sums = [TermSums::default()];
+        corpus.sweep(&mut |chunks| {
+            sums[0].add(&corpus.lexicon, corpus.count(chunks, None).view());
+            Ok(())
+        })?;
+        let statistics = TermSums::finish(&{ sums }, &corpus.lexicon);
         let TermStatistics { df, totals, shown } = &statistics;
         let is_common = |term: &usize| totals[*term] >= self.min_count as f64;
         let select = |pruning: &Pruning| -> Result<Vec<usize>, CountError> {
@@ -122,32 +136,40 @@ impl WindowOptions {
         };
         let by_spelling: Vec<_> =
             corpus.lexicon.term_of.iter().map(|&term| (term, chance(term as usize))).collect();
-        let stream = Stream::new(corpus, df.len(), seed, |spelling, random| {
+        let word_of = |spelling: u32, random: &mut fastrand::Rng| {
             let (term, chance) = by_spelling[spelling as usize];
             (chance >= 1.0 || random.f32() < chance).then_some(term)
-        });
-
-        let gatherer = Gatherer {
-            options: self,
-            stream,
-            column_of,
-            columns: contexts.len(),
-            weights: self.weights(),
         };
-        let block_entries =
-            memory.map_or(BLOCK_ENTRIES, |bytes| BLOCK_ENTRIES.min(bytes as usize / 64));
-        let (mut blocks, mut rest) = (Blocks::new(memory.map(|bytes| bytes / 2)), &words[..]);
-        while !rest.is_empty() {
-            let mut entries = 0;
-            let overflows = |&word: &usize| {
-                entries +=
-                    contexts.len().min(2 * self.size * gatherer.stream.positions(word).len());
-                entries > block_entries
+
+        // A stream of all tokens takes 16 bytes for each. If that is too much, it is made anew
+        // for a few words at a time, of their windows alone.
+        let (memory, kept) =
+            (bounds.map_or(f64::INFINITY, |bounds| bounds.0 as f64), |term: usize| {
+                totals[term] * f64::from(chance(term).min(1.0))
+            });
+        let is_whole = 16.0 * (0..df.len()).map(kept).sum::<f64>() <= memory / 3.0;
+        let window_bytes =
+            |word| if is_whole { 0.0 } else { kept(word) * (16 + 12 * self.size) as f64 };
+        let mut blocks = Blocks::default();
+        for some in runs(&words, window_bytes, memory / 3.0) {
+            let around = (!is_whole).then(|| (some[0]..=some[some.len() - 1], self.size));
+            let stream = Stream::new(corpus, df.len(), seed, word_of, around)?;
+            let gatherer = Gatherer {
+                options: self,
+                stream,
+                column_of: &column_of,
+                columns: contexts.len(),
+                weights: self.weights(),
             };
-            let block;
-            (block, rest) =
-                rest.split_at(rest.iter().position(overflows).unwrap_or(rest.len()).max(1));
-            blocks.push(gatherer.rows(block))?;
+            let entries = |word| {
+                contexts.len().min(2 * self.size * gatherer.stream.positions(word).len()) as f64
+            };
+            for block in runs(some, entries, (BLOCK_ENTRIES as f64).min(memory / 256.0)) {
+                blocks.push(
+                    gatherer.rows(block),
+                    bounds.map(|(memory, folder)| (memory / 8, folder)),
+                )?;
+            }
         }
         Ok(Pairs { words, contexts, statistics, blocks })
     }
@@ -163,10 +185,29 @@ impl WindowOptions {
     }
 }
 
+/// Runs of at least one word, whose sizes add up to no more than `most`.
+fn runs(
+    mut words: &[usize],
+    size: impl Fn(usize) -> f64,
+    most: f64,
+) -> impl Iterator<Item = &[usize]> {
+    std::iter::from_fn(move || {
+        let mut total = 0.0;
+        let overflows = |&word: &usize| {
+            total += size(word);
+            total > most
+        };
+        let run;
+        (run, words) = words
+            .split_at_checked(words.iter().position(overflows).unwrap_or(words.len()).max(1))?;
+        Some(run)
+    })
+}
+
 struct Gatherer<'a> {
     options: &'a WindowOptions,
     stream: Stream,
-    column_of: Vec<u32>,
+    column_of: &'a [u32],
     columns: usize,
     weights: Vec<u64>,
 }

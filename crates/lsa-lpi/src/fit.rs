@@ -1,11 +1,11 @@
 //! Options, and the steps that both solvers share.
 
-use lsa_core::{Centered, CsrView, Operator, Panel, Progress, Real, SparseOperator, check_rows};
+use lsa_core::{Centered, CsrView, Operator, Panel, Progress, Real, SparseOperator};
 use serde::{Deserialize, Serialize};
 
 use crate::embedding::without_cliques;
 use crate::error::require;
-use crate::weighted::{BELOW, Normalized, column_dots, root_degrees, scaled_rows};
+use crate::weighted::{BELOW, Normalized, ScaledRows, column_dots, root_degrees};
 use crate::{Affinity, Lpi, LpiError, direct, regression};
 
 /// A neighbour graph's dimensions are scaled by `1 − λ` to this power, so that loose ones count less.
@@ -88,17 +88,37 @@ impl LpiOptions {
         graph: &Affinity,
         progress: &dyn Progress,
     ) -> Result<(Lpi<T>, LpiReport), LpiError> {
+        let square = |row: lsa_core::sprs::CsVecViewI<T, u32>| {
+            row.data().iter().map(|value| value.widen().powi(2)).sum()
+        };
+        let operator = SparseOperator::new(rows)?;
+        self.fit_operator(
+            &operator,
+            &rows.outer_iterator().map(square).collect::<Vec<_>>(),
+            graph,
+            progress,
+        )
+    }
+
+    /// [`fit`](Self::fit), for rows that are known by their products and their squared lengths.
+    pub fn fit_operator<T: Real>(
+        &self,
+        rows: &impl Operator,
+        squares: &[f64],
+        graph: &Affinity,
+        progress: &dyn Progress,
+    ) -> Result<(Lpi<T>, LpiReport), LpiError> {
         self.validate()?;
-        check_rows(rows, rows.cols())?;
+        let (documents, terms) = rows.shape();
         require(
-            rows.rows() == graph.degrees.len(),
+            [graph.degrees.len(), squares.len()] == [documents; 2],
             "the graph",
             "as large as the number of documents",
         )?;
-        let most = graph.classes().unwrap_or(graph.linked()).saturating_sub(1).min(rows.cols());
+        let most = graph.classes().unwrap_or(graph.linked()).saturating_sub(1).min(terms);
         let options = Self { dimensions: self.limit(most)?, ..self.clone() };
         // Inside the pool, the many short parallel steps need not wake it each time.
-        rayon::scope(|_| options.fit_checked(rows, graph, progress))
+        rayon::scope(|_| options.fit_checked(rows, squares, graph, progress))
     }
 
     fn limit(&self, max: usize) -> Result<usize, LpiError> {
@@ -113,15 +133,15 @@ impl LpiOptions {
 
     fn fit_checked<T: Real>(
         &self,
-        rows: CsrView<T>,
+        rows: &impl Operator,
+        squares: &[f64],
         given: &Affinity,
         progress: &dyn Progress,
     ) -> Result<(Lpi<T>, LpiReport), LpiError> {
         let (graph, pairs) = without_cliques::<T>(given, self, progress)?;
         let roots = root_degrees(&graph);
-        let scaled = scaled_rows(rows, &roots);
-        let uncentered = SparseOperator::new(scaled.view())?;
-        let b = Centered::along(&uncentered, roots)?;
+        let uncentered = ScaledRows::new(rows, squares, &roots);
+        let b = Centered::along(&uncentered, roots.clone())?;
         if b.magnitude().energy <= 16.0 * T::EPSILON * uncentered.magnitude().energy {
             return Err(LpiError::NoStructure);
         }
@@ -134,7 +154,7 @@ impl LpiOptions {
         };
 
         let [mut images, mut smoothed] =
-            [(); 2].map(|()| Panel::<T>::zeros(rows.rows(), map.cols()));
+            [(); 2].map(|()| Panel::<T>::zeros(rows.shape().0, map.cols()));
         b.mul(map.view(), images.view_mut())?;
         Normalized::new(&graph, BELOW).mul(images.view(), smoothed.view_mut());
         let (squares, kept) = (column_dots(&images, &images), column_dots(&images, &smoothed));
@@ -155,7 +175,7 @@ impl LpiOptions {
             converged: converged && pairs.converged,
             eigenvalues: live.iter().map(|&at| (1.0 - kept[at] / squares[at]).max(0.0)).collect(),
             pieces: given.pieces().len(),
-            isolated: rows.rows() - given.linked(),
+            isolated: rows.shape().0 - given.linked(),
             set_aside: given.linked() - graph.linked(),
         };
         Ok((Lpi { offset: b.mean_times(components.view()), components }, report))

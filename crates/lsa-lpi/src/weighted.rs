@@ -4,7 +4,7 @@
 
 use lsa_core::faer::reborrow::{Reborrow, ReborrowMut};
 use lsa_core::faer::{MatMut, MatRef};
-use lsa_core::{Csr, CsrView, Panel, Real, subtract_outer, weighted_row_sum};
+use lsa_core::{Error, Magnitude, Operator, Panel, Real, subtract_outer, weighted_row_sum};
 use rayon::prelude::*;
 
 use crate::Affinity;
@@ -19,12 +19,47 @@ pub(crate) fn root_degrees(graph: &Affinity) -> Vec<f64> {
 }
 
 /// `D^½·X`. Taking out its part along `D^½` gives `B`.
-pub(crate) fn scaled_rows<T: Real>(rows: CsrView<T>, roots: &[f64]) -> Csr<T> {
-    let mut scaled = rows.to_owned();
-    for (mut row, &root) in scaled.outer_iterator_mut().zip(roots) {
-        row.map_inplace(|&value| value * T::of(root));
+pub(crate) struct ScaledRows<'a, A> {
+    rows: &'a A,
+    roots: &'a [f64],
+    energy: f64,
+}
+
+impl<'a, A> ScaledRows<'a, A> {
+    pub fn new(rows: &'a A, squares: &[f64], roots: &'a [f64]) -> Self {
+        Self {
+            rows,
+            roots,
+            energy: squares.iter().zip(roots).map(|(square, root)| square * root * root).sum(),
+        }
     }
-    scaled
+
+    fn scale<T: Real>(&self, block: MatMut<T>) {
+        block.par_row_iter_mut().zip(self.roots).with_min_len(1024).for_each(|(row, &root)| {
+            let row = row.try_as_row_major_mut().expect("blocks are row-major").as_slice_mut();
+            row.iter_mut().for_each(|value| *value *= T::of(root));
+        });
+    }
+}
+
+impl<A: Operator> Operator for ScaledRows<'_, A> {
+    fn shape(&self) -> (usize, usize) {
+        self.rows.shape()
+    }
+
+    fn magnitude(&self) -> Magnitude {
+        Magnitude { energy: self.energy, ..self.rows.magnitude() }
+    }
+
+    fn mul<T: Real>(&self, x: MatRef<T>, mut out: MatMut<T>) -> Result<(), Error> {
+        self.rows.mul(x, out.rb_mut()).map(|()| self.scale(out))
+    }
+
+    fn tmul<T: Real>(&self, y: MatRef<T>, out: MatMut<T>) -> Result<(), Error> {
+        let mut scaled = Panel::<T>::copy_of(y);
+        self.scale(scaled.view_mut());
+        self.rows.tmul(scaled.view(), out)
+    }
 }
 
 /// `S`, with the eigenvalue of the constant and of the documents without an edge moved to `floor`.

@@ -165,12 +165,6 @@ impl Collection {
         self
     }
 
-    /// With a note of what reading left out: each reason, and how often.
-    pub fn with_skipped(mut self, skipped: Vec<(String, u64)>) -> Self {
-        self.catalog.skipped = skipped;
-        self
-    }
-
     /// The documents' ids, in order.
     pub fn ids(&self) -> &Strings {
         &self.catalog.ids

@@ -92,6 +92,9 @@ pub enum ModelError {
     /// The model's file could not be read or written.
     #[error(transparent)]
     Store(#[from] lsa_store::StoreError),
+    /// A temporary file could not be written or read.
+    #[error("cannot use a temporary file; check the temporary folder and its free space")]
+    Temporary(#[from] std::io::Error),
     /// Two documents have one id.
     #[error("documents {first} and {second} (from 0) both have the id `{id}`; make ids unique")]
     DuplicateId {
@@ -118,7 +121,7 @@ pub enum ModelError {
     UnsuitableStart,
     /// The fit would not stay within the memory allowed.
     #[error(
-        "this fit needs about {} MB, and {} MB are allowed; lower the dimensions or the number of terms",
+        "this fit needs at least {} MB, and {} MB are allowed; allow more, or lower the dimensions or the number of terms",
         needed.div_ceil(1 << 20), allowed >> 20
     )]
     OverBudget {

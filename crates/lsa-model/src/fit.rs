@@ -1,11 +1,12 @@
 //! From a collection to a model: prune, weight, reduce, and lay out what is kept.
 
 use lsa_core::{Csr, CsrView, Panel, Progress, build_rows, transpose};
-use lsa_counts::{Counts, Frequency, Language, Lexicon, NO_COLUMN, Strings, Tally};
+use lsa_counts::{Counts, Frequency, Lexicon, NO_COLUMN, Strings, Tally};
 use lsa_neighbors::GraphOptions;
 use lsa_store::Container;
 use lsa_weight::{Scheme, class_factors};
 
+use crate::budget::{Sizes, require_memory};
 use crate::postings::{StoredWeights, postings};
 use crate::reduce::Context;
 use crate::space::{ENSEMBLE, MAIN, Space, empty_rows};
@@ -70,6 +71,16 @@ impl Model {
         earlier: Option<&Self>,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        Self::fit_within(collection, options, earlier, options.memory, progress)
+    }
+
+    pub(crate) fn fit_within(
+        collection: Collection,
+        options: &FitOptions,
+        earlier: Option<&Self>,
+        memory: Option<u64>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         options.validate()?;
         let (mut container, documents) = (Container::default(), collection.catalog.ids.len());
         let (analyzer, tally, classes) = (
@@ -82,6 +93,20 @@ impl Model {
         let statistics = tally.statistics();
         let (column_of, min_df) =
             options.terms_in_force().columns(&analyzer, &tally.lexicon, documents, &statistics)?;
+        let mut info = Info::new(options, analyzer, documents, &statistics, &column_of, min_df);
+        let sizes = Sizes {
+            documents,
+            words: tally.matrix.cols(),
+            terms: info.terms,
+            entries: tally.matrix.nnz(),
+        };
+        // The ensemble of a thorough fit has 224 topics.
+        let more = if options.thorough {
+            3 * 224 * (documents + info.terms) + 2 * sizes.entries
+        } else {
+            0
+        };
+        require_memory(sizes.held(options.solver_numbers(sizes, true) + more), memory)?;
         let Counts { matrix: counts, column_of, .. } = tally.in_columns(&statistics, column_of);
         let lexicon = put_collection(&mut container, collection)?;
         let weighting = options.weighting();
@@ -99,48 +124,36 @@ impl Model {
             false => weighting.queries.fit(counts.view())?.term_weights,
         };
         let weighted: Csr<f32> = weigher.transform(counts.view())?;
-        let terms = counts.cols();
+        info.mean_size = (weigher.mean_length, weigher.mean_distinct);
         let raw = options.thorough.then(|| counts.map(|&count| count as f32));
         drop(counts);
-        let kept = lexicon.terms.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);
-        let start = earlier
-            .map(|earlier| earlier.topics_of(kept.map(|pair| pair.0).collect()))
-            .transpose()?;
+        let start = earlier.map(|earlier| earlier.topics_of(&lexicon, &column_of)).transpose()?;
         let weights = [weigher.term_weights, query_weights];
         Vocabulary::put(&mut container, lexicon, column_of, &statistics, weights);
 
-        let mut context =
-            Context { seed: options.seed, memory: options.memory, classes, start, progress };
-        let (fitted, empty_documents) = match context.reduce(&options.method, weighted.view())? {
-            None => (Fitted::None, empty_rows(weighted.view()).len()),
-            Some(reduced) => Space::put(&mut container, MAIN, reduced),
-        };
-        let mut ensemble = Fitted::None;
+        let mut context = Context { seed: options.seed, classes, start, progress };
+        (info.fitted, info.empty_documents) =
+            match context.reduce(&options.method, weighted.view())? {
+                None => (Fitted::None, empty_rows(weighted.view()).len()),
+                Some(reduced) => Space::put(&mut container, MAIN, reduced),
+            };
         if let Some(raw) = raw {
-            ensemble = Space::put(&mut container, ENSEMBLE, context.ensemble(raw.view())?).0;
+            info.ensemble = Space::put(&mut container, ENSEMBLE, context.ensemble(raw.view())?).0;
             put_graph(&mut container, weighted.view(), progress)?;
         }
-        let info = Info {
-            options: options.clone(),
-            analyzer,
-            stemmers: Language::STEMMERS.into(),
-            documents,
-            empty_documents,
-            terms,
-            all_terms: statistics.df.len(),
-            tokens: statistics.totals.iter().sum(),
-            min_df,
-            mean_size: (weigher.mean_length, weigher.mean_distinct),
-            fitted,
-            ensemble,
-            changed: 0,
-        };
         info.put(&mut container);
         Self::from_container(container)
     }
 
-    /// The rows of `θ` for some terms, with zeros for those that this model lacks.
-    fn topics_of(&self, terms: Vec<&str>) -> Result<Panel<f32>> {
+    /// The rows of `θ` for the terms that have a column, with zeros for those that this model lacks.
+    pub(crate) fn topics_of(&self, lexicon: &Lexicon, column_of: &[u32]) -> Result<Panel<f32>> {
+        let terms: Vec<_> = lexicon
+            .terms
+            .iter()
+            .zip(column_of)
+            .filter(|pair| *pair.1 != NO_COLUMN)
+            .map(|pair| pair.0)
+            .collect();
         let Fitted::Plsi(_) = self.info.fitted else { return Err(ModelError::UnsuitableStart) };
         let own = self.space()?.terms()?;
         let mut topics = Panel::zeros(terms.len(), own.ncols());

@@ -20,6 +20,7 @@
 //! ```
 
 mod baseline;
+mod budget;
 mod classify;
 mod clusters;
 mod cohesion;
@@ -31,6 +32,8 @@ mod evaluate;
 mod fit;
 mod format_1;
 mod groups;
+mod growing_strings;
+mod intake;
 mod keywords;
 mod lpi_fit;
 mod metadata;
@@ -42,6 +45,9 @@ mod reading;
 mod reduce;
 mod running_text;
 mod search;
+mod shelved_fit;
+mod shelved_mixes;
+mod shelved_postings;
 mod similarity;
 mod space;
 mod sparse;
@@ -53,6 +59,7 @@ mod word_fit;
 mod words;
 
 pub use baseline::Baseline;
+pub use budget::Budget;
 pub use classify::Prediction;
 pub use clusters::{Cluster, Clusters};
 pub use cohesion::{Cohesion, TextUnit};
@@ -63,6 +70,7 @@ pub use error::ModelError;
 pub use evaluate::{ClusterScores, TestQuery, Trial, compare, compare_and_inspect};
 pub use fit::WeightedCounts;
 pub use groups::{GroupOptions, GroupShare};
+pub use intake::Intake;
 pub use keywords::Keyword;
 pub use metadata::{Fitted, Info, LpiFit, PlsiFit, SvdFit};
 pub use model::{Model, Transformed, Vectors};
@@ -76,7 +84,7 @@ pub use similarity::{Similarity, TextSize};
 pub use themes::{Annotation, Themes};
 pub use topics::{Pole, Topic, TopicOptions};
 pub use update::Drift;
-pub use word_fit::WordSettings;
+pub use word_fit::{WordIntake, WordSettings};
 pub use words::WordScore;
 
 pub use lsa_counts::{

@@ -5,7 +5,7 @@
 //! convert on opening, as `format_1.rs` does.
 //! The saved models in `lsa-cli/tests/fixtures` fail if that is forgotten.
 
-use lsa_counts::{Analyzer, Frequency, Language};
+use lsa_counts::{Analyzer, Frequency, Language, NO_COLUMN, TermStatistics};
 use lsa_lpi::LpiReport;
 use lsa_plsi::{HeldOut, Mixing, TopicCurve};
 use lsa_store::Container;
@@ -156,6 +156,32 @@ enum Stored {
 const SECTION: &str = "metadata";
 
 impl Info {
+    /// Before anything is weighted or reduced.
+    pub(crate) fn new(
+        options: &FitOptions,
+        analyzer: Analyzer,
+        documents: usize,
+        statistics: &TermStatistics,
+        column_of: &[u32],
+        min_df: Frequency,
+    ) -> Self {
+        Self {
+            options: options.clone(),
+            analyzer,
+            stemmers: Language::STEMMERS.into(),
+            documents,
+            empty_documents: 0,
+            terms: column_of.iter().filter(|&&column| column != NO_COLUMN).count(),
+            all_terms: statistics.df.len(),
+            tokens: statistics.totals.iter().sum(),
+            min_df,
+            mean_size: (1.0, 1.0),
+            fitted: Fitted::None,
+            ensemble: Fitted::None,
+            changed: 0,
+        }
+    }
+
     /// The length of a document's vector: the number of terms, if nothing was reduced.
     pub fn dimensions(&self) -> usize {
         self.fitted.dimensions().unwrap_or(self.terms)

@@ -1,5 +1,6 @@
 //! What to fit, and the defaults that follow from a collection's size.
 
+use lsa_core::Panel;
 use lsa_counts::{Analyzer, Frequency, Lexicon, Pruning, TermStatistics};
 use lsa_lpi::LpiOptions;
 use lsa_neighbors::{EdgeWeight, Search};
@@ -8,7 +9,7 @@ use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Scheme, Weighting};
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, WordSettings};
+use crate::{ModelError, Result, WordSettings};
 
 /// What to fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,7 +24,8 @@ pub struct FitOptions {
     pub thorough: bool,
     /// Seeds the solver.
     pub seed: u64,
-    /// Bytes that the fit may use. One that is estimated to need more is refused.
+    /// Bytes that a fit in memory may use. One that is estimated to need more is refused; an
+    /// [`Intake`](crate::Intake) goes through the disk instead.
     pub memory: Option<u64>,
 }
 
@@ -48,6 +50,12 @@ impl FitOptions {
     pub(crate) fn terms_in_force(&self) -> TermOptions {
         let all = self.method.is_supervised().then_some(Frequency::Documents(1));
         TermOptions { min_df: self.terms.min_df.or(all), ..self.terms }
+    }
+
+    /// If the terms are limited, the n-grams beyond that limit are not kept.
+    pub(crate) fn ngram_pruning(&self, analyzer: &Analyzer) -> Pruning {
+        let is_limited = self.terms.max_terms.is_some() && analyzer.shape.vocabulary.is_empty();
+        if is_limited { self.terms.pruning(0, &[]) } else { Pruning::default() }
     }
 
     /// The weighting chosen, or the method's default.
@@ -113,6 +121,12 @@ pub enum Dimensions {
     Energy(f64),
 }
 
+impl Dimensions {
+    pub(crate) fn by_size(documents: usize) -> usize {
+        (documents / 4).min((9 * documents).isqrt()).clamp(2, 300)
+    }
+}
+
 /// The options of LSA and PCA; [`SvdOptions`] explains them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SvdSettings {
@@ -133,9 +147,7 @@ impl Default for SvdSettings {
 impl SvdSettings {
     pub(crate) fn options(&self, documents: usize, center: bool, seed: u64) -> SvdOptions {
         let rank = match self.dimensions {
-            Dimensions::BySize => {
-                Rank::AtMost((documents / 4).min((9 * documents).isqrt()).clamp(2, 300))
-            }
+            Dimensions::BySize => Rank::AtMost(Dimensions::by_size(documents)),
             Dimensions::Exactly(k) => Rank::Exactly(k),
             Dimensions::Energy(share) => Rank::Energy(share),
         };
@@ -195,6 +207,32 @@ pub enum TopicCount {
     AtMost(usize),
 }
 
+impl TopicCount {
+    /// Of each member. If they are to be chosen on held-out documents, a guess.
+    pub(crate) fn sizes(&self, documents: usize) -> Vec<usize> {
+        let by_size = (documents / 8).clamp(2, 12).max((documents.isqrt() / 6).min(100));
+        match self {
+            Self::BySize | Self::HeldOut => vec![by_size],
+            Self::AtMost(most) => vec![by_size.min(*most)],
+            Self::Exactly(sizes) => sizes.clone(),
+        }
+    }
+
+    /// [`sizes`](Self::sizes), unless a warm start says otherwise.
+    pub(crate) fn sizes_from(
+        &self,
+        documents: usize,
+        start: Option<&Panel<f32>>,
+    ) -> Result<Vec<usize>> {
+        match (self, start) {
+            (_, None) => Ok(self.sizes(documents)),
+            (Self::BySize | Self::AtMost(_), Some(start)) => Ok(vec![start.cols()]),
+            (Self::Exactly(sizes), Some(start)) if *sizes == [start.cols()] => Ok(sizes.clone()),
+            _ => Err(ModelError::UnsuitableStart),
+        }
+    }
+}
+
 /// The options of PLSI.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlsiSettings {
@@ -203,6 +241,12 @@ pub struct PlsiSettings {
     /// The rest. Their `topics` is the most that [`TopicCount::HeldOut`] tries, and the seed is
     /// that of the [`FitOptions`].
     pub options: PlsiOptions,
+}
+
+impl PlsiSettings {
+    pub(crate) fn solver(&self, seed: u64) -> PlsiOptions {
+        PlsiOptions { seed, ..self.options.clone() }
+    }
 }
 
 /// For topics that people can read: tempered, and with a background theme.

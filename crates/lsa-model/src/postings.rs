@@ -10,7 +10,7 @@ use lsa_weight::{Local, Scheme};
 
 use crate::{Model, ModelError, Result};
 
-const BM25: Scheme = Scheme { local: Local::Bm25 { k1: 1.5, b: 0.75 }, ..Scheme::BM25 };
+pub(crate) const BM25: Scheme = Scheme { local: Local::Bm25 { k1: 1.5, b: 0.75 }, ..Scheme::BM25 };
 
 /// A sparse matrix of weights in the model's file.
 pub(crate) struct StoredWeights {

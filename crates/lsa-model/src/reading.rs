@@ -4,12 +4,12 @@ use std::convert::Infallible;
 use std::error::Error;
 
 use lsa_core::{Progress, Silent, map_entries};
-use lsa_counts::{Counter, Pruning, Strings, Tally, TextOptions, passages};
+use lsa_counts::{Corpus, Counter, Pruning, Strings, Tally, TextOptions, passages};
 use rayon::prelude::*;
 
 use crate::collection::Catalog;
 use crate::running_text::find_phrases;
-use crate::{Collection, Document, FitOptions, ModelError, Result};
+use crate::{Collection, Document, ModelError, Result};
 
 /// Text that is read while the batch before it is counted.
 const BATCH_BYTES: usize = 2 << 20;
@@ -18,11 +18,9 @@ const EXCERPT_CHARS: usize = 160;
 
 /// What reading does beside counting.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extras<'a> {
+pub(crate) struct Extras {
     pub finds_phrases: bool,
     pub passages: Option<usize>,
-    /// The fit to come, whose limits then hold for n-grams already.
-    pub fit: Option<&'a FitOptions>,
 }
 
 impl Collection {
@@ -40,19 +38,7 @@ impl Collection {
         options: &TextOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        Self::read_for(documents, options, &FitOptions::default(), progress)
-    }
-
-    /// [`read`](Self::read) for a fit with these options. If they limit the terms, the n-grams
-    /// beyond that limit are not kept, and the others are found within the memory allowed.
-    pub fn read_for<E: Error + Send + Sync + 'static>(
-        documents: impl Iterator<Item = Result<Document, E>> + Send,
-        options: &TextOptions,
-        fit: &FitOptions,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let extras =
-            Extras { finds_phrases: options.phrases, passages: options.passages, fit: Some(fit) };
+        let extras = Extras { finds_phrases: options.phrases, passages: options.passages };
         Self::count(documents, Counter::new(options), extras, progress)
     }
 
@@ -68,25 +54,22 @@ impl Collection {
             Ok(counter.add(&catalog.enter(batch, extras.passages))?)
         })?;
         catalog.check_ids()?;
-        let mut corpus = counter.finish();
-        if extras.finds_phrases {
+        Self::of_corpus(counter.finish(), catalog, extras.finds_phrases, (Pruning::default(), None))
+    }
+
+    /// The limits are those of [`Corpus::tally_within`].
+    pub(crate) fn of_corpus(
+        mut corpus: Corpus,
+        catalog: Catalog,
+        finds_phrases: bool,
+        (pruning, memory): (Pruning, Option<u64>),
+    ) -> Result<Self> {
+        if finds_phrases {
             find_phrases(&mut corpus);
         }
-        let analyzer = corpus.analyzer().clone();
-        let (pruning, memory) = extras.ngram_limits(&analyzer);
-        let tally = corpus.tally_within(&pruning, memory)?;
+        let (analyzer, tally) = (corpus.analyzer().clone(), corpus.tally_within(&pruning, memory)?);
         drop(corpus);
         Ok(Self { analyzer, tally: widen(tally), catalog })
-    }
-}
-
-impl Extras<'_> {
-    pub fn ngram_limits(&self, analyzer: &crate::Analyzer) -> (Pruning, Option<u64>) {
-        let is_limited = |fit: &&FitOptions| {
-            fit.terms.max_terms.is_some() && analyzer.shape.vocabulary.is_empty()
-        };
-        let pruning = self.fit.filter(is_limited).map(|fit| fit.terms.pruning(0, &[]));
-        (pruning.unwrap_or_default(), self.fit.and_then(|fit| fit.memory).map(|memory| memory / 4))
     }
 }
 
@@ -122,7 +105,9 @@ impl Catalog {
     }
 
     pub fn check_ids(&self) -> Result<()> {
-        let ids: Strings = self.first_rows().map(|row| &self.ids[row]).collect();
+        let of_passages = (!self.places.is_empty())
+            .then(|| self.first_rows().map(|row| &self.ids[row]).collect());
+        let ids: &Strings = of_passages.as_ref().unwrap_or(&self.ids);
         ids.first_repeat().map_or(Ok(()), |(first, second)| {
             Err(ModelError::DuplicateId { id: ids[first].into(), first, second })
         })

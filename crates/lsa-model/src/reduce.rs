@@ -2,7 +2,7 @@
 
 use lsa_core::{CsrView, Panel, Progress, SparseOperator};
 use lsa_plsi::{PlsiError, PlsiOptions, PlsiReport};
-use lsa_svd::{Rank, SvdOptions};
+use lsa_svd::SvdOptions;
 
 use crate::space::{Reduced, empty_rows, project};
 use crate::{
@@ -13,7 +13,6 @@ use crate::{
 /// What every method may need, beside its own settings.
 pub(crate) struct Context<'a> {
     pub seed: u64,
-    pub memory: Option<u64>,
     pub classes: Classes,
     pub start: Option<Panel<f32>>,
     pub progress: &'a dyn Progress,
@@ -47,14 +46,6 @@ impl Context<'_> {
     }
 
     fn svd(&self, options: &SvdOptions, matrix: CsrView<f32>) -> Result<Reduced> {
-        let k = match options.rank {
-            Rank::Exactly(k) | Rank::AtMost(k) | Rank::Padded(k) => k,
-            Rank::Energy(_) => 1,
-        };
-        self.check_memory(
-            matrix,
-            SvdOptions::numbers_held(matrix.shape(), k).max(vector_numbers(matrix, k)),
-        )?;
         let (svd, report) =
             options.fit_with_progress::<f32>(&SparseOperator::new(matrix)?, self.progress)?;
         let (documents, empty) = project(&svd, &svd.scales(), matrix)?;
@@ -69,26 +60,11 @@ impl Context<'_> {
     }
 
     fn plsi(&self, settings: &PlsiSettings, matrix: CsrView<f32>) -> Result<Reduced> {
-        let options = PlsiOptions { seed: self.seed, ..settings.options.clone() };
-        let (documents, start) = (matrix.rows(), self.start.as_ref());
-        let (by_size, mut curve) =
-            ((documents / 8).clamp(2, 12).max((documents.isqrt() / 6).min(100)), None);
-        let sizes = match (&settings.topics, start) {
-            (TopicCount::BySize | TopicCount::AtMost(_), Some(start)) => vec![start.cols()],
-            (TopicCount::BySize, None) => vec![by_size],
-            (TopicCount::AtMost(most), None) => vec![by_size.min(*most)],
-            (TopicCount::Exactly(sizes), _)
-                if start.is_none_or(|start| *sizes == [start.cols()]) =>
-            {
-                sizes.clone()
-            }
-            (TopicCount::HeldOut, None) => {
-                vec![curve.insert(options.choose_topics(matrix, self.progress)?).best]
-            }
-            _ => return Err(ModelError::UnsuitableStart),
-        };
-        // EM holds each factor twice.
-        self.check_memory(matrix, 2 * vector_numbers(matrix, sizes.iter().sum()))?;
+        let (options, start) = (settings.solver(self.seed), self.start.as_ref());
+        let mut sizes = settings.topics.sizes_from(matrix.rows(), start)?;
+        let is_chosen = settings.topics == TopicCount::HeldOut;
+        let curve = is_chosen.then(|| options.choose_topics(matrix, self.progress)).transpose()?;
+        curve.iter().for_each(|curve| sizes = vec![curve.best]);
         let fit = |sizes: &[usize]| match *sizes {
             [topics] => {
                 PlsiOptions { topics, ..options.clone() }.fit_from(matrix, start, self.progress)
@@ -124,31 +100,10 @@ impl Context<'_> {
     }
 
     fn lpi(&self, settings: &LpiSettings, matrix: CsrView<f32>) -> Result<Reduced> {
-        let labels = self.classes.names.len();
-        let (k, neighbors) = settings.sizes(matrix.rows(), labels);
-        self.check_memory(
-            matrix,
-            4 * vector_numbers(matrix, k) + 12 * matrix.rows() * neighbors + 4 * matrix.nnz(),
-        )?;
         let (lpi, fit) =
             settings.fit(matrix, matrix, &self.classes.of_row, self.seed, self.progress)?;
         let (documents, empty) = project(&lpi, &[0.0], matrix)?;
         let fitted = Fitted::Lpi(fit);
         Ok(Reduced { fitted, terms: lpi.components, documents, empty, background: Vec::new() })
     }
-
-    /// `numbers` are the solver's, in `f32`.
-    fn check_memory(&self, matrix: CsrView<f32>, numbers: usize) -> Result<()> {
-        // The counts, the weighted matrix and its transpose; then ids and excerpts.
-        let needed = (24 * matrix.nnz() + 256 * matrix.rows() + 4 * numbers) as u64;
-        match self.memory {
-            Some(allowed) if needed > allowed => Err(ModelError::OverBudget { needed, allowed }),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// In the vectors of all documents and terms.
-fn vector_numbers(matrix: CsrView<f32>, k: usize) -> usize {
-    (matrix.rows() + matrix.cols()) * k.min(matrix.rows()).min(matrix.cols())
 }

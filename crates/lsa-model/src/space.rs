@@ -32,6 +32,14 @@ pub(crate) struct Reduced {
     pub background: Vec<f64>,
 }
 
+impl Reduced {
+    /// Without documents.
+    pub fn of_terms(fitted: Fitted, terms: Panel<f32>) -> Self {
+        let documents = Panel::zeros(0, terms.cols());
+        Self { fitted, terms, documents, empty: Vec::new(), background: Vec::new() }
+    }
+}
+
 pub(crate) struct Space {
     fitted: Fitted,
     dimensions: usize,
@@ -48,16 +56,20 @@ impl Space {
     /// Also says how many documents are empty.
     pub fn put(container: &mut Container, name: &str, reduced: Reduced) -> (Fitted, usize) {
         let Reduced { fitted, terms, documents, empty, background } = reduced;
-        let mut scales = match fitted {
-            Fitted::Plsi(_) => vec![1.0; documents.rows()],
-            _ => inverse_lengths(documents.view()),
-        };
-        empty.iter().for_each(|&row| scales[row] = 0.0);
+        let scales = Self::scales(&documents, &empty, matches!(fitted, Fitted::Plsi(_)));
         container.put_array(&format!("{name}.terms"), terms);
         container.put_array(&format!("{name}.documents"), documents);
         container.put_array(&format!("{name}.scales"), scales);
         container.put_array(&format!("{name}.background"), background);
         (fitted, empty.len())
+    }
+
+    /// What makes each document's point of unit length; 0 for the `empty` ones.
+    pub fn scales(documents: &Panel<f32>, empty: &[usize], are_mixes: bool) -> Vec<f32> {
+        let mut scales =
+            if are_mixes { vec![1.0; documents.rows()] } else { inverse_lengths(documents.view()) };
+        empty.iter().for_each(|&row| scales[row] = 0.0);
+        scales
     }
 
     /// `None` if `fitted` has no dimensions.

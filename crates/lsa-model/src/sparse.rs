@@ -1,9 +1,11 @@
 //! A matrix of counts in the model's file.
 
+use std::io;
 use std::ops::Range;
+use std::path::Path;
 
-use lsa_core::Csr;
-use lsa_store::{Array, Container, StoreError};
+use lsa_core::{Csr, CsrView};
+use lsa_store::{Array, Container, GrowingArray, StoreError};
 
 use crate::Result;
 use crate::metadata::require;
@@ -57,5 +59,57 @@ impl StoredCounts {
         let offsets = offsets.iter().map(|offset| offset.wrapping_sub(offsets[0])).collect();
         Csr::try_new((rows.len(), self.cols), offsets, indices, values)
             .map_err(|_| self.indices.damaged())
+    }
+}
+
+/// [`StoredCounts`] that are written block by block.
+pub(crate) struct GrowingCounts {
+    offsets: GrowingArray<u64>,
+    indices: GrowingArray<u32>,
+    /// `u16` or `f64`, as bytes.
+    values: GrowingArray<u8>,
+    are_small: bool,
+}
+
+impl GrowingCounts {
+    pub fn new(folder: &Path, largest: u32) -> io::Result<Self> {
+        let mut offsets = GrowingArray::new(folder)?;
+        offsets.extend(&[0])?;
+        let (indices, values) = (GrowingArray::new(folder)?, GrowingArray::new(folder)?);
+        Ok(Self { offsets, indices, values, are_small: largest <= u16::MAX.into() })
+    }
+
+    pub fn extend(&mut self, rows: CsrView<u32>) -> io::Result<()> {
+        self.offsets.extend(
+            &rows.proper_indptr()[1..]
+                .iter()
+                .map(|end| self.indices.written() + end)
+                .collect::<Vec<_>>(),
+        )?;
+        self.indices.extend(rows.indices())?;
+        let counts = rows.data().iter();
+        match self.are_small {
+            true => self.values.extend(
+                counts
+                    .map(|&count| (count as u16).to_le_bytes())
+                    .collect::<Vec<_>>()
+                    .as_flattened(),
+            ),
+            false => self.values.extend(
+                counts
+                    .map(|&count| f64::from(count).to_le_bytes())
+                    .collect::<Vec<_>>()
+                    .as_flattened(),
+            ),
+        }
+    }
+
+    pub fn put(self, container: &mut Container, name: &str) -> io::Result<()> {
+        container.put_grown(&format!("{name}.offsets"), self.offsets)?;
+        container.put_grown(&format!("{name}.indices"), self.indices)?;
+        container.put_grown(
+            &format!("{name}.{}", if self.are_small { "u16" } else { "f64" }),
+            self.values,
+        )
     }
 }

@@ -1,19 +1,29 @@
 //! Word vectors: window counts, PMI, then truncated SVD.
 
-use lsa_core::{Csr, Panel, Progress, Reducer, RowBlocks, SparseOperator, SparseRows};
-use lsa_counts::{Decay, Language, NO_COLUMN, Pairs, TermStatistics, WindowOptions};
-use lsa_store::Container;
+use std::error::Error;
+
+use lsa_core::{
+    BlockOperator, Csr, Operator, Panel, Progress, RowBlocks, SparseOperator, SparseRows,
+    shift_and_scale,
+};
+use lsa_counts::{
+    Analyzer, BoundedCorpus, BoundedCounter, Bounds, Decay, NO_COLUMN, Pairs, TermStatistics,
+    TextOptions, WindowOptions,
+};
+use lsa_store::{Container, Shards};
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Association, PmiOptions, Scheme, Statistics};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::budget::{Sizes, require_memory};
 use crate::postings::StoredWeights;
 use crate::space::{MAIN, Reduced, Space};
 use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{
-    Documents, FitOptions, Fitted, Info, Method, Model, ModelError, Result, RunningText, SvdFit,
+    Budget, Document, Documents, FitOptions, Fitted, Info, Method, Model, Result, RunningText,
+    SvdFit, in_batches,
 };
 
 /// The options of word vectors.
@@ -68,40 +78,66 @@ impl WordSettings {
         &self,
         pairs: Pairs,
         seed: u64,
-        memory: Option<u64>,
+        bounds: &Bounds,
         progress: &dyn Progress,
     ) -> Result<(Reduced, Vec<usize>, TermStatistics)> {
         progress.update("weighting", 0, None)?;
-        let solver_bytes =
-            4 * SvdOptions::numbers_held(pairs.shape(), self.dimensions.unwrap_or(300)) as u64;
-        let (mut parts, mut entries) = (Vec::new(), 0);
-        // The matrix and its transpose.
-        let needed = |entries: u64| solver_bytes + 16 * entries;
+        let (k, words) = (self.dimensions.unwrap_or(300), pairs.statistics.df.len());
+        let (sizes, numbers) = (
+            Sizes { documents: 0, words, terms: 0, entries: 0 },
+            SvdOptions::numbers_held(pairs.shape(), k),
+        );
+        // The counts, the weights twice while they are joined, or the weights and their transpose.
+        let held =
+            sizes.held(0) + (28 * pairs.entries()).max(16 * pairs.entries() + 4 * numbers) as u64;
+        let mut shards = None;
+        if held > bounds.memory {
+            require_memory(sizes.shelved(numbers, bounds).min(held), Some(bounds.memory))?;
+            shards = Some(Shards::new(&bounds.folder, pairs.shape().1, true)?);
+        }
+        let mut parts = Vec::new();
         self.pmi.fit(&pairs)?.sweep(&mut |block| {
-            entries += block.nnz() as u64;
-            parts.extend(
-                memory
-                    .is_none_or(|allowed| needed(entries) <= allowed)
-                    .then(|| SparseRows::copy_of(block, |weight| weight as f32)),
-            );
+            match &mut shards {
+                Some(shards) => shards.push(block.map(|&weight| weight as f32).view())?,
+                None => parts.push(SparseRows::copy_of(block, |weight| weight as f32)),
+            }
             Ok(())
         })?;
-        if let Some(allowed) = memory.filter(|&allowed| needed(entries) > allowed) {
-            return Err(ModelError::OverBudget { needed: needed(entries), allowed });
-        }
         let (words, contexts, statistics) = pairs.into_terms();
-        let matrix = SparseRows::stack(parts, contexts.len());
+        let reduced = match shards {
+            Some(shards) => {
+                self.vectors(&BlockOperator::new(&shards)?, [&words, &contexts], seed, progress)?
+            }
+            None => {
+                let matrix = SparseRows::stack(parts, contexts.len());
+                self.vectors(
+                    &SparseOperator::new(matrix.view())?,
+                    [&words, &contexts],
+                    seed,
+                    progress,
+                )?
+            }
+        };
+        Ok((reduced, words, statistics))
+    }
 
-        let (svd, report) = self
-            .svd(seed)
-            .fit_with_progress::<f32>(&SparseOperator::new(matrix.view())?, progress)?;
-        let mut vectors = svd.transform(matrix.view())?;
+    fn vectors(
+        &self,
+        matrix: &impl Operator,
+        [words, contexts]: [&[usize]; 2],
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Reduced> {
+        let (svd, report) = self.svd(seed).fit_with_progress::<f32>(matrix, progress)?;
+        let mut vectors = Panel::zeros(words.len(), svd.singular_values().len());
+        matrix.mul(svd.components().view(), vectors.view_mut())?;
+        shift_and_scale(&mut vectors, svd.projected_mean(), &svd.scales());
         let scales: Vec<f32> = svd
             .singular_values()
             .iter()
             .map(|sigma| (self.context_weight * sigma.powf(self.power)) as f32)
             .collect();
-        vectors.par_rows_mut().zip(&words).for_each(|(vector, word)| {
+        vectors.par_rows_mut().zip(words).for_each(|(vector, word)| {
             let as_context =
                 contexts.binary_search(word).map_or(&[][..], |column| svd.components().row(column));
             vector
@@ -110,41 +146,46 @@ impl WordSettings {
                 .zip(&scales)
                 .for_each(|((value, context), scale)| *value += scale * context);
         });
-        let (fitted, documents) =
-            (Fitted::Words(SvdFit::new(&svd, report)), Panel::zeros(0, vectors.cols()));
-        Ok((
-            Reduced {
-                fitted,
-                terms: vectors,
-                documents,
-                empty: Vec::new(),
-                background: Vec::new(),
-            },
-            words,
-            statistics,
-        ))
+        Ok(Reduced::of_terms(Fitted::Words(SvdFit::new(&svd, report)), vectors))
     }
 }
 
-impl Model {
-    /// Fits word vectors. The model holds no documents; a text's vector is the sum of its words',
-    /// weighted by TF-IDF.
-    pub fn fit_words(
-        text: RunningText,
-        settings: &WordSettings,
-        seed: u64,
-        memory: Option<u64>,
+/// Running text that was read for word vectors within a [`Budget`].
+pub struct WordIntake(BoundedCorpus);
+
+impl WordIntake {
+    /// Reads a stream of documents, and stops at its first error.
+    pub fn read<E: Error + Send + Sync + 'static>(
+        documents: impl Iterator<Item = Result<Document, E>> + Send,
+        options: &TextOptions,
+        budget: &Budget,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        let (mut counter, mut done) = (BoundedCounter::new(options, budget.bounds(0)), 0);
+        in_batches(documents, |batch| -> Result<()> {
+            progress.update("reading", done, None)?;
+            done += batch.len();
+            Ok(counter.add(batch)?)
+        })?;
+        Ok(Self(counter.finish()?))
+    }
+
+    /// The rules that the text was read by.
+    pub fn analyzer(&self) -> &Analyzer {
+        self.0.analyzer()
+    }
+
+    /// As [`Model::fit_words`].
+    pub fn fit(self, settings: &WordSettings, seed: u64, progress: &dyn Progress) -> Result<Model> {
         settings.validate()?;
         progress.update("counting", 0, None)?;
-        let pairs = settings.window.count(&text.0, seed, memory)?;
-        let (analyzer, lexicon, documents) =
-            (text.analyzer().clone(), text.0.lexicon().clone(), text.0.documents());
-        drop(text);
-        let (reduced, words, statistics) = settings.reduce(pairs, seed, memory, progress)?;
+        let (Self(corpus), mut container) = (self, Container::default());
+        let pairs = corpus.pairs(&settings.window, seed)?;
+        let (analyzer, lexicon) = (corpus.analyzer().clone(), corpus.lexicon().clone());
+        let (documents, bounds) = (corpus.size().0, corpus.bounds().clone());
+        drop(corpus);
+        let (reduced, words, statistics) = settings.reduce(pairs, seed, &bounds, progress)?;
 
-        let mut container = Container::default();
         Documents::put(&mut container, Default::default());
         StoredWeights::put(&mut container, "postings", Csr::zero((0, 0)));
         StoredCounts::put(&mut container, "counts", Csr::zero((0, lexicon.spellings.len())));
@@ -153,6 +194,10 @@ impl Model {
         let df = words.iter().map(|&term| statistics.df[term]).collect();
         let weights =
             Scheme::TFIDF.fit_statistics(&Statistics::new(documents as u64, df))?.term_weights;
+        let options =
+            FitOptions { method: Method::Words(settings.clone()), seed, ..Default::default() };
+        let info =
+            Info::new(&options, analyzer, 0, &statistics, &column_of, settings.window.focus.min_df);
         Vocabulary::put(
             &mut container,
             lexicon,
@@ -160,27 +205,22 @@ impl Model {
             &statistics,
             [weights.clone(), weights],
         );
-        let info = Info {
-            options: FitOptions {
-                method: Method::Words(settings.clone()),
-                seed,
-                memory,
-                ..Default::default()
-            },
-            analyzer,
-            stemmers: Language::STEMMERS.into(),
-            documents: 0,
-            empty_documents: 0,
-            terms: words.len(),
-            all_terms: statistics.df.len(),
-            tokens: statistics.totals.iter().sum(),
-            min_df: settings.window.focus.min_df,
-            mean_size: (1.0, 1.0),
-            fitted: Space::put(&mut container, MAIN, reduced).0,
-            ensemble: Fitted::None,
-            changed: 0,
-        };
-        info.put(&mut container);
-        Self::from_container(container)
+        Info { fitted: Space::put(&mut container, MAIN, reduced).0, ..info }.put(&mut container);
+        Model::from_container(container)
+    }
+}
+
+impl Model {
+    /// Fits word vectors, in about `memory` bytes beside the text. The model holds no documents; a
+    /// text's vector is the sum of its words', weighted by TF-IDF.
+    pub fn fit_words(
+        text: RunningText,
+        settings: &WordSettings,
+        seed: u64,
+        memory: Option<u64>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let bounds = Budget::new(memory.unwrap_or(u64::MAX)).bounds(0);
+        WordIntake(BoundedCorpus::new(text.0, bounds)).fit(settings, seed, progress)
     }
 }

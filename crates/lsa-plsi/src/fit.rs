@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
-use crate::em::{Em, column_sums};
+use crate::em::Em;
 use crate::error::require;
 use crate::held_out::split_documents;
-use crate::{HeldOut, Mixing, Plsi, PlsiError, PlsiOptions, Temperature, start, tempering};
+use crate::{HeldOut, Mixing, Plsi, PlsiError, PlsiOptions, Shards, Temperature, start, tempering};
 
 /// Iterations on all tokens, once held-out ones have chosen where to stop.
 const FINAL_ITERATIONS: usize = 5;
@@ -35,6 +35,21 @@ pub(crate) struct Trace {
     converged: bool,
 }
 
+/// What [`PlsiOptions::fit_shards`] gives. The caller folds the documents in.
+#[derive(Clone, Debug)]
+pub struct ShardedFit<T: Real> {
+    /// The topics.
+    pub plsi: Plsi<T>,
+    /// As in a [`PlsiReport`].
+    pub converged: bool,
+    /// As in a [`PlsiReport`].
+    pub log_likelihood: Vec<f64>,
+    /// The sum of the counts.
+    pub tokens: f64,
+}
+
+/// The mixes, unless they are even, and the topics.
+pub(crate) type Start<T> = (Option<Panel<T>>, Panel<T>);
 type Fitted<T> = Result<(Plsi<T>, PlsiReport<T>), PlsiError>;
 
 impl PlsiOptions {
@@ -52,15 +67,7 @@ impl PlsiOptions {
         start: Option<&Panel<T>>,
         progress: &dyn Progress,
     ) -> Fitted<T> {
-        if let Some(start) = start {
-            require(
-                (start.rows(), start.cols()) == (counts.cols(), self.topics),
-                "the start",
-                "terms × topics",
-            )?;
-            let is_valid = |entry: &T| (0.0..f64::INFINITY).contains(&entry.widen());
-            require(start.as_slice().iter().all(is_valid), "the start", "finite and not negative")?;
-        }
+        self.check_start(start, counts.cols())?;
         self.fit_members(counts, &[self.topics], start, progress)
     }
 
@@ -76,6 +83,53 @@ impl PlsiOptions {
         self.fit_members(counts, sizes, None, progress)
     }
 
+    /// Whether [`fit_shards`](Self::fit_shards) can do it: nothing may be held out.
+    pub fn suits_shards(&self) -> bool {
+        self.held_out == 0.0 && self.temperature != Temperature::HeldOut
+    }
+
+    /// Fits a member of each of `sizes` topics to counts on a disk or a cluster. It holds only
+    /// arrays by term, and passes over the counts twice in an iteration.
+    pub fn fit_shards<T: Real>(
+        &self,
+        shards: &dyn Shards<T>,
+        sizes: &[usize],
+        start: Option<&Panel<T>>,
+        progress: &dyn Progress,
+    ) -> Result<ShardedFit<T>, PlsiError> {
+        require(self.suits_shards(), "holding text out", "left to fits in memory")?;
+        require(!sizes.is_empty(), "the number of members", "at least 1")?;
+        let data = Data::of_shards(shards)?;
+        for &topics in sizes {
+            let options = Self { topics, ..self.clone() };
+            options.validate().and_then(|()| options.check_start(start, data.frequencies.len()))?;
+        }
+        data.check_topics(sizes)?;
+        let (members, Trace { objectives, converged }) =
+            self.train_members(&data, sizes, |_| start, progress)?;
+        Ok(ShardedFit {
+            plsi: Plsi::ensemble(members),
+            converged,
+            log_likelihood: objectives,
+            tokens: data.tokens,
+        })
+    }
+
+    fn check_start<T: Real>(
+        &self,
+        start: Option<&Panel<T>>,
+        terms: usize,
+    ) -> Result<(), PlsiError> {
+        let Some(start) = start else { return Ok(()) };
+        require(
+            (start.rows(), start.cols()) == (terms, self.topics),
+            "the start",
+            "terms × topics",
+        )?;
+        let is_valid = |entry: &T| (0.0..f64::INFINITY).contains(&entry.widen());
+        require(start.as_slice().iter().all(is_valid), "the start", "finite and not negative")
+    }
+
     fn fit_members<T: Real>(
         &self,
         counts: CsrView<T>,
@@ -87,9 +141,7 @@ impl PlsiOptions {
         // Inside the pool, the many short parallel steps need not wake it each time.
         rayon::scope(|_| {
             let data = Data::new(counts)?;
-            if let Some(&asked) = sizes.iter().find(|&&topics| topics > data.max_topics()) {
-                return Err(PlsiError::TooManyTopics { asked, max: data.max_topics() });
-            }
+            data.check_topics(sizes)?;
             let (mut held_out, mut earlier) = (None, Vec::new());
             if self.held_out > 0.0 {
                 let [training, test] = split_documents(counts, self.held_out, self.seed);
@@ -160,7 +212,11 @@ impl PlsiOptions {
         progress: &dyn Progress,
     ) -> Result<(Plsi<T>, Trace), PlsiError> {
         if self.temperature != Temperature::HeldOut {
-            return self.iterate(data, start::factors(data, self, warm), progress);
+            return self.iterate(
+                data,
+                (None, start::topics(data, self, warm, progress)?),
+                progress,
+            );
         }
         let (beta, factors) = tempering::search(data, self, warm, progress)?;
         let options = Self {
@@ -175,27 +231,25 @@ impl PlsiOptions {
     fn iterate<T: Real>(
         &self,
         data: &Data<T>,
-        factors: [Panel<T>; 2],
+        (mixes, topics): Start<T>,
         progress: &dyn Progress,
     ) -> Result<(Plsi<T>, Trace), PlsiError> {
-        let mut em = Em::new(data, self, factors);
+        let mut em = Em::new(data, self, mixes, topics)?;
         let mut trace = Trace { objectives: Vec::new(), converged: false };
         while !trace.converged && trace.objectives.len() < self.max_iterations {
             progress.update("fitting", trace.objectives.len(), None)?;
-            trace.objectives.push(em.step());
+            trace.objectives.push(em.step()?);
             // Over two iterations, since one that loses its momentum gains little.
             if let [.., earlier, _, last] = trace.objectives[..] {
                 trace.converged = (last - earlier).abs() < 2.0 * self.tolerance * data.tokens;
             }
         }
-        em.settle();
-        Ok((self.finish(data, em.into_factors()), trace))
+        em.settle()?;
+        Ok((self.finish(data, em.finish()?), trace))
     }
 
     /// Drops the padding, and puts the largest topic first.
-    fn finish<T: Real>(&self, data: &Data<T>, [mixes, padded]: [Panel<T>; 2]) -> Plsi<T> {
-        let sizes = &column_sums(&mixes, |document| data.lengths[document])[..self.topics];
-        drop(mixes);
+    fn finish<T: Real>(&self, data: &Data<T>, (sizes, padded): (Vec<f64>, Panel<T>)) -> Plsi<T> {
         let mut order: Vec<usize> = (0..self.topics).collect();
         order.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
         let mut topics = Panel::zeros(padded.rows(), self.topics);

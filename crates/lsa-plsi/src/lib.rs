@@ -19,7 +19,8 @@
 //! ```
 //!
 //! # Cost
-//! An iteration takes `O(nnz·k)` time. Memory is `O(nnz + (documents + terms)·k)`.
+//! An iteration takes `O(nnz·k)` time. Memory is `O(nnz + (documents + terms)·k)`, or
+//! `O(terms·k)` and one shard with [`PlsiOptions::fit_shards`].
 //!
 //! # Reference
 //! Hofmann, "Probabilistic Latent Semantic Indexing", 1999.
@@ -34,12 +35,14 @@ mod kernel;
 mod math;
 mod options;
 mod plsi;
+mod shard;
 mod start;
 mod sweep;
 mod tempering;
 
 pub use error::PlsiError;
-pub use fit::PlsiReport;
+pub use fit::{PlsiReport, ShardedFit};
 pub use held_out::{HeldOut, TopicCurve};
 pub use options::{PlsiOptions, Temperature};
 pub use plsi::{Mixing, Plsi};
+pub use shard::{Needs, Shard, Shards, Sums, Task};

@@ -108,7 +108,7 @@ impl<T: Real> Plsi<T> {
     }
 
     /// `Σ c·ln P(w|d)` of `counts`, given the mix of each of its rows.
-    pub(crate) fn log_likelihood(&self, counts: CsrView<T>, mixes: MatRef<T>) -> f64 {
+    pub fn log_likelihood(&self, counts: CsrView<T>, mixes: MatRef<T>) -> f64 {
         crate::held_out::log_likelihood(
             counts,
             mixes,

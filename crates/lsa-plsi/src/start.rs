@@ -1,132 +1,210 @@
-//! Where EM begins. The factors are padded and positive, and the mixes sum to 1.
+//! Where EM begins: padded, positive topics.
+//!
+//! From a random start all topics look alike, and EM spends ten iterations or more on parting
+//! them. A few rounds of spherical k-means on binary TF-IDF do that for less, and end in a better optimum.
+
+use std::borrow::Cow;
 
 use fastrand::Rng;
-use lsa_core::{Panel, Real, multiply};
+use lsa_core::{CsrView, Panel, Progress, Real, multiply, weighted_row_sum, with_values};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::PlsiOptions;
 use crate::data::Data;
-use crate::em::column_sums;
 use crate::kernel::padded;
+use crate::shard::Step;
+use crate::{PlsiError, PlsiOptions, Sums};
 
 const CLUSTER_ROUNDS: usize = 4;
 /// The share of each starting topic that is spread over all words, so that none starts at zero.
 const SPREAD: f64 = 0.1;
 const WARM_SPREAD: f64 = 0.01;
+/// Documents whose scores are held at once.
+const BATCH: usize = 1 << 14;
 
-/// Even mixes, and topics from `warm` or else from rough clusters of the documents.
-pub(crate) fn factors<T: Real>(
+/// From `warm`, or else from rough clusters of the documents.
+pub(crate) fn topics<T: Real>(
     data: &Data<T>,
     options: &PlsiOptions,
     warm: Option<&Panel<T>>,
-) -> [Panel<T>; 2] {
-    let ((documents, terms), k) = (data.by_document.shape(), options.topics);
-    let (mut mixes, mut topics) =
-        (Panel::zeros(documents, padded::<T>(k)), Panel::zeros(terms, padded::<T>(k)));
-    match warm {
+    progress: &dyn Progress,
+) -> Result<Panel<T>, PlsiError> {
+    let k = options.topics;
+    let mut topics = match warm {
+        None => cluster(data, k, options.seed, progress)?,
         Some(warm) => {
+            let mut topics = Panel::zeros(warm.rows(), padded::<T>(k));
             topics
                 .par_rows_mut()
                 .enumerate()
                 .for_each(|(term, row)| row[..k].copy_from_slice(warm.row(term)));
+            topics
         }
-        None => {
-            let clusters = cluster(data, k, options.seed, [&mut mixes, &mut topics]);
-            sum_by_cluster(data, &clusters, &mut topics, |_, _, count| count.widen());
-        }
-    }
+    };
     // On the scale of expected counts, as EM keeps them.
     let (size, spread) =
         (data.tokens / k as f64, if warm.is_some() { WARM_SPREAD } else { SPREAD });
-    let scale = |total: f64| if total > 0.0 { (1.0 - spread) * size / total } else { 0.0 };
-    let scales: Vec<f64> = column_sums(&topics, |_| 1.0).into_iter().map(scale).collect();
-    topics.par_rows_mut().zip(&data.frequencies).for_each(|(row, frequency)| {
-        let base = size * (spread * frequency + 1e-14);
-        row.iter_mut()
-            .zip(&scales)
-            .for_each(|(entry, scale)| *entry = T::of(entry.widen() * scale + base));
-    });
-    mixes.par_rows_mut().for_each(|mix| mix.fill(T::of(1.0 / k as f64)));
-    [mixes, topics]
+    let totals = weighted_row_sum(topics.view(), |_| 1.0);
+    topics.par_rows_mut().zip(&data.frequencies).enumerate().for_each(
+        |(term, (row, frequency))| {
+            let (base, mut random) =
+                (size * (spread * frequency + 1e-14), scrambled(options.seed, term));
+            for (entry, &total) in row.iter_mut().zip(&totals) {
+                // Empty topics that started alike would stay alike.
+                let share =
+                    if total > 0.0 { entry.widen() / total } else { frequency * random.f64() };
+                *entry = T::of((1.0 - spread) * size * share + base);
+            }
+        },
+    );
+    Ok(topics)
 }
 
-/// A few rounds of spherical k-means on binary TF-IDF, from a random partition.
-///
-/// From a random start all topics look alike, and EM spends ten iterations or more on parting
-/// them. This does that for less, and ends in a better optimum.
+fn scrambled(seed: u64, number: usize) -> Rng {
+    Rng::with_seed(Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number as u64).u64(..))
+}
+
+/// Each cluster's counts, by term.
 fn cluster<T: Real>(
     data: &Data<T>,
     k: usize,
     seed: u64,
-    [scores, centres]: [&mut Panel<T>; 2],
-) -> Vec<usize> {
-    let documents = data.lengths.len();
-    let mut order: Vec<usize> = (0..documents).collect();
-    Rng::with_seed(seed).shuffle(&mut order);
-    order.sort_by_key(|&document| data.lengths[document] == 0.0);
-    let mut clusters = vec![0; documents];
-    order.into_iter().enumerate().for_each(|(at, document)| clusters[document] = at % k);
-
-    let rarity = |holders: usize| (1.0 + documents as f64 / holders.max(1) as f64).ln();
-    let rarities: Vec<f64> = data.by_term.outer_iterator().map(|term| rarity(term.nnz())).collect();
-    let mut weighted = data.by_document.to_owned();
-    let mut lengths = Vec::with_capacity(documents);
-    for mut row in weighted.outer_iterator_mut() {
-        row.iter_mut().for_each(|(term, weight)| *weight = T::of(rarities[term]));
-        lengths.push(row.data().iter().map(|weight| weight.widen().powi(2)).sum::<f64>().sqrt());
-    }
-
-    for _ in 0..CLUSTER_ROUNDS {
-        sum_by_cluster(data, &clusters, centres, |term, document, _| {
-            rarities[term] / lengths[document]
-        });
-        multiply(weighted.view(), centres.view(), scores.view_mut());
-        // A centre is the sum of its members, so its squared length is the sum of their scores.
-        let (mut squares, mut members) = (vec![0.0; k], vec![0; k]);
-        for (document, &cluster) in
-            clusters.iter().enumerate().filter(|entry| lengths[entry.0] > 0.0)
-        {
-            squares[cluster] += scores.row(document)[cluster].widen() / lengths[document];
-            members[cluster] += 1;
-        }
-        let scales: Vec<T> =
-            squares.iter().map(|square: &f64| T::of(square.max(1.0).sqrt().recip())).collect();
-        let nearest = |((scores, &cluster), &length): ((&mut [T], &usize), &f64)| {
-            // Its own part in a centre would hold each document where it is.
-            scores[cluster] -= T::of(length);
-            let scores =
-                scores.iter().zip(&scales).map(|(&score, &scale)| score * scale).enumerate();
-            scores
-                .fold(
-                    (cluster, T::of(1e-3)),
-                    |best, next| if next.1 > best.1 { next } else { best },
-                )
-                .0
-        };
-        let wishes: Vec<usize> =
-            scores.par_rows_mut().zip(&clusters).zip(&lengths).map(nearest).collect();
-        for (cluster, wish) in clusters.iter_mut().zip(wishes) {
-            if wish != *cluster && members[*cluster] > 1 {
-                members[*cluster] -= 1;
-                members[wish] += 1;
-                *cluster = wish;
+    progress: &dyn Progress,
+) -> Result<Panel<T>, PlsiError> {
+    let rarity = |holders: &f64| (1.0 + data.documents as f64 / holders.max(1.0)).ln();
+    let rarities: Vec<f64> = data.holders.iter().map(rarity).collect();
+    let mut last: Option<Sums<T>> = None;
+    for round in 0..=CLUSTER_ROUNDS {
+        let mut stays = vec![false; k];
+        let next = loop {
+            progress.update("starting", round, Some(CLUSTER_ROUNDS + 1))?;
+            let step = Round {
+                seed,
+                rarities: Cow::Borrowed(&rarities),
+                centres: last.as_ref().map(|last| Cow::Borrowed(&last.by_term)),
+                stays: stays.clone(),
+                sums_counts: round == CLUSTER_ROUNDS,
+            };
+            let next = data.run(Step::Cluster(step), round % 2)?;
+            // A cluster that all would leave keeps its members, and the round is done again.
+            let had_members = |at: usize| last.as_ref().is_some_and(|last| last.numbers[at] > 0.0);
+            let emptied: Vec<_> = (0..k)
+                .filter(|&at| had_members(at) && next.numbers[at] == 0.0 && !stays[at])
+                .collect();
+            emptied.iter().for_each(|&at| stays[at] = true);
+            if emptied.is_empty() {
+                break next;
             }
-        }
+        };
+        last = Some(next);
     }
-    clusters
+    Ok(last.expect("there was a round").by_term)
 }
 
-/// For each term and cluster, the sum of `weight(term, document, count)`.
-fn sum_by_cluster<T: Real>(
-    data: &Data<T>,
-    clusters: &[usize],
-    sums: &mut Panel<T>,
-    weight: impl Fn(usize, usize, T) -> f64 + Sync,
-) {
-    sums.par_rows_mut().enumerate().for_each(|(term, sums)| {
-        sums.fill(T::of(0.0));
-        for (document, &count) in data.by_term.outer_view(term).expect("the term exists").iter() {
-            sums[clusters[document]] += T::of(weight(term, document, count));
+/// One round of k-means. The state is each document's cluster.
+#[derive(Serialize, Deserialize)]
+#[serde(bound(serialize = "T: Real + Serialize", deserialize = "T: Real + Deserialize<'de>"))]
+pub(crate) struct Round<'a, T: Real> {
+    seed: u64,
+    rarities: Cow<'a, [f64]>,
+    /// Each the sum of its members. Without them, documents are dealt out at random.
+    pub centres: Option<Cow<'a, Panel<T>>>,
+    /// For each cluster, whether its members must stay.
+    stays: Vec<bool>,
+    /// Whether the new clusters' counts are wanted, and not their centres.
+    sums_counts: bool,
+}
+
+impl<T: Real> Round<'_, T> {
+    pub fn run(
+        &self,
+        first_row: usize,
+        [counts, by_term]: [CsrView<T>; 2],
+        before: &Panel<T>,
+        after: &mut Panel<T>,
+        sums: &mut Sums<T>,
+    ) {
+        let k = self.stays.len();
+        let length = |row: usize| {
+            let terms = &counts.indices()[counts.indptr().outer_inds_sz(row)];
+            terms.iter().map(|&term| self.rarities[term as usize].powi(2)).sum::<f64>().sqrt()
+        };
+        let lengths: Vec<f64> =
+            (0..counts.rows()).into_par_iter().with_min_len(256).map(length).collect();
+        let clusters = match &self.centres {
+            Some(centres) => self.nearest(counts, centres, before, &lengths),
+            // Each run of `k` documents fills every cluster, from a random one on.
+            None => (first_row..first_row + counts.rows())
+                .map(|row| (row + scrambled(self.seed, row / k).usize(..k)) % k)
+                .collect(),
+        };
+        let mut members = vec![0.0; k];
+        clusters
+            .iter()
+            .zip(&lengths)
+            .for_each(|(&cluster, &length)| members[cluster] += f64::from(length > 0.0));
+        sums.add_numbers(members);
+        sums.by_term(by_term.rows(), k).par_rows_mut().enumerate().for_each(|(term, sums)| {
+            for (document, &count) in by_term.outer_view(term).expect("the term exists").iter() {
+                sums[clusters[document]] += if self.sums_counts {
+                    count
+                } else {
+                    T::of(self.rarities[term] / lengths[document])
+                };
+            }
+        });
+        *after = Panel::from_fn(clusters.len(), 1, |row, _| T::of(clusters[row] as f64));
+    }
+
+    fn nearest(
+        &self,
+        counts: CsrView<T>,
+        centres: &Panel<T>,
+        before: &Panel<T>,
+        lengths: &[f64],
+    ) -> Vec<usize> {
+        let squares = |rows: &[T]| {
+            let mut sums = vec![0.0; centres.cols()];
+            rows.chunks(sums.len()).for_each(|row| {
+                sums.iter_mut().zip(row).for_each(|(sum, entry)| *sum += entry.widen().powi(2))
+            });
+            sums
+        };
+        let parts: Vec<_> =
+            centres.as_slice().par_chunks(1024 * centres.cols()).map(squares).collect();
+        let scale = |at: usize| {
+            T::of(parts.iter().map(|part| part[at]).sum::<f64>().max(1.0).sqrt().recip())
+        };
+        let (scales, mut scores, mut clusters): (Vec<T>, _, _) =
+            ((0..self.stays.len()).map(scale).collect(), Panel::default(), Vec::new());
+        for first in (0..counts.rows()).step_by(BATCH) {
+            let rows = counts.slice_outer(first..counts.rows().min(first + BATCH));
+            let weights = rows
+                .indices()
+                .par_iter()
+                .with_min_len(1 << 14)
+                .map(|&term| T::of(self.rarities[term as usize]));
+            scores.reshape(rows.rows(), centres.cols());
+            multiply(
+                with_values(rows, weights.collect()).view(),
+                centres.view(),
+                scores.view_mut(),
+            );
+            let best = |(at, scores): (usize, &mut [T])| {
+                let own = before.row(first + at)[0].widen() as usize;
+                // Its own part in a centre would hold each document where it is.
+                scores[own] -= T::of(lengths[first + at]);
+                let scores =
+                    scores.iter().zip(&scales).map(|(&score, &scale)| score * scale).enumerate();
+                let best =
+                    scores.fold(
+                        (own, T::of(1e-3)),
+                        |best, next| if next.1 > best.1 { next } else { best },
+                    );
+                if self.stays[own] { own } else { best.0 }
+            };
+            clusters.par_extend(scores.par_rows_mut().enumerate().map(best));
         }
-    });
+        clusters
+    }
 }

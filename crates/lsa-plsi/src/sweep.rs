@@ -3,6 +3,7 @@
 use lsa_core::{CsrView, Panel, Real};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::kernel::{Entries, Rows, per_topic};
 use crate::math::{raise, weighted_log_sum};
@@ -18,29 +19,38 @@ pub(crate) enum Side {
     Documents,
     /// Rows stay expected counts, of at least `floor`; the caller scales by the column sums.
     Terms { floor: f64 },
+    /// The expected counts of some documents are added to the terms' rows.
+    Partial,
 }
 
 /// All factors hold their entries to the power `beta`.
 pub(crate) struct Sweep<'a, T> {
     pub side: Side,
-    pub topics: usize,
+    pub rule: &'a Rule<T>,
     pub counts: CsrView<'a, T>,
     pub own: &'a Panel<T>,
     pub other: &'a Panel<T>,
+    /// The expected counts, if shards have added them up. `counts` is then empty.
+    pub given: Option<&'a Panel<T>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Rule<T> {
+    pub topics: usize,
     /// Makes the term factor's columns into distributions.
-    pub scale: &'a [T],
+    pub scale: Vec<T>,
     /// By term; empty if there is none.
-    pub background: &'a [T],
+    pub background: Vec<T>,
     pub beta: f64,
     pub prior: f64,
     /// With momentum, what a growing entry is lifted toward. Tempering does that by itself.
     pub lift: f64,
     /// How much of the last change to repeat, and what puts `own` on the scale that it had before.
-    pub momentum: (f64, &'a [T]),
+    pub momentum: (f64, Vec<T>),
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Sums {
+pub(crate) struct Found {
     /// `Σ c·ln p` of the factors as they came.
     pub log_likelihood: f64,
     /// The sum of the new entries' logarithms, if the prior smooths.
@@ -50,7 +60,7 @@ pub(crate) struct Sums {
 
 impl<T: Real> Sweep<'_, T> {
     /// `next` comes holding the factor before `own`, and leaves holding the one after.
-    pub fn run(&self, next: &mut Panel<T>) -> Sums {
+    pub fn run(&self, next: &mut Panel<T>) -> Found {
         let (offsets, width) = (self.counts.proper_indptr(), next.cols());
         let (mut rest, mut tasks, mut first) = (next.as_mut_slice(), Vec::new(), 0);
         for end in 1..offsets.len() {
@@ -59,41 +69,41 @@ impl<T: Real> Sweep<'_, T> {
             {
                 let next;
                 (next, rest) = rest.split_at_mut((end - first) * width);
-                tasks.push(Task { sweep: self, first, offsets: &offsets[first..=end], next });
+                tasks.push(Part { sweep: self, first, offsets: &offsets[first..=end], next });
                 first = end;
             }
         }
-        let parts: Vec<Sums> =
+        let parts: Vec<Found> =
             tasks.into_par_iter().map(|task| Arch::new().dispatch(task)).collect();
-        Sums {
+        Found {
             log_likelihood: parts.iter().map(|part| part.log_likelihood).sum(),
             log_entries: parts.iter().map(|part| part.log_entries).sum(),
-            columns: (0..self.topics)
+            columns: (0..self.rule.topics)
                 .map(|topic| parts.iter().map(|part| part.columns[topic]).sum())
                 .collect(),
         }
     }
 }
 
-struct Task<'a, T> {
+struct Part<'a, T> {
     sweep: &'a Sweep<'a, T>,
     first: usize,
     offsets: &'a [u64],
     next: &'a mut [T],
 }
 
-impl<T: Real> WithSimd for Task<'_, T> {
-    type Output = Sums;
+impl<T: Real> WithSimd for Part<'_, T> {
+    type Output = Found;
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Sums {
+    fn with_simd<S: Simd>(self, simd: S) -> Found {
         let (Self { sweep, first, offsets, next }, rows) = (self, Rows(simd));
-        let (width, zero) = (sweep.own.cols(), T::of(0.0));
+        let (rule, width, zero) = (sweep.rule, sweep.own.cols(), T::of(0.0));
         let all = offsets[0] as usize..offsets[offsets.len() - 1] as usize;
         let (indices, counts) =
             (&sweep.counts.indices()[all.clone()], &sweep.counts.data()[all.clone()]);
         let (prior, ones) =
-            (per_topic(sweep.topics, |_| sweep.prior, 0.0), vec![T::of(1.0); sweep.topics]);
+            (per_topic(rule.topics, |_| rule.prior, 0.0), vec![T::of(1.0); rule.topics]);
         let (mut expected, mut columns) = (vec![zero; width], vec![zero; width]);
         let (mut probabilities, mut log_entries) = (vec![zero; all.len()], 0.0);
 
@@ -107,37 +117,50 @@ impl<T: Real> WithSimd for Task<'_, T> {
                 counts: &counts[range.clone()],
                 other: sweep.other.as_slice(),
                 background: match sweep.side {
-                    Side::Documents => (zero, sweep.background),
-                    Side::Terms { .. } => (*sweep.background.get(first + at).unwrap_or(&zero), &[]),
+                    Side::Documents => (zero, &rule.background),
+                    _ => (*rule.background.get(first + at).unwrap_or(&zero), &[]),
                 },
             };
-            rows.expect([own, sweep.scale], &entries, &mut probabilities[range], &mut expected);
+            match (sweep.given, sweep.side) {
+                (Some(given), _) => expected.copy_from_slice(given.row(first + at)),
+                (_, Side::Partial) if range.is_empty() => continue,
+                _ => rows.expect(
+                    [own, &rule.scale],
+                    &entries,
+                    &mut probabilities[range],
+                    &mut expected,
+                ),
+            }
+            if sweep.side == Side::Partial {
+                rows.add_to(&expected, next);
+                continue;
+            }
             rows.add_prior(&mut expected, &prior);
-            if sweep.momentum.0 > 0.0 {
+            if rule.momentum.0 > 0.0 {
                 let total = if sweep.side == Side::Documents {
                     rows.sum(&expected) + T::of(1e-20)
                 } else {
                     T::of(1.0)
                 };
-                if sweep.beta == 1.0 {
-                    rows.revive(&mut expected, own, total, T::of(sweep.lift));
+                if rule.beta == 1.0 {
+                    rows.revive(&mut expected, own, total, T::of(rule.lift));
                 }
-                rows.push(&mut expected, [own, sweep.momentum.1, next], sweep.momentum.0);
+                rows.push(&mut expected, [own, &rule.momentum.1, next], rule.momentum.0);
             }
             match sweep.side {
-                Side::Documents => normalize(rows, &expected, next),
+                Side::Documents | Side::Partial => normalize(rows, &expected, next),
                 Side::Terms { floor } => {
                     rows.scale_into(&expected, T::of(1.0), T::of(floor), next);
                     rows.add_to(next, &mut columns);
                 }
             }
-            if sweep.prior > 0.0 {
-                log_entries += weighted_log_sum(&ones, &next[..sweep.topics]);
+            if rule.prior > 0.0 {
+                log_entries += weighted_log_sum(&ones, &next[..rule.topics]);
             }
-            raise(next, sweep.beta);
+            raise(next, rule.beta);
         }
         let log_likelihood = weighted_log_sum(counts, &probabilities);
-        Sums { log_likelihood, log_entries, columns: columns.into_iter().map(T::widen).collect() }
+        Found { log_likelihood, log_entries, columns: columns.into_iter().map(T::widen).collect() }
     }
 }
 

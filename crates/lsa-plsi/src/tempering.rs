@@ -3,8 +3,9 @@
 
 use lsa_core::{Panel, Progress, Real, filter_entries};
 
-use crate::data::Data;
+use crate::data::{Data, row_sums};
 use crate::em::Em;
+use crate::fit::Start;
 use crate::held_out::{log_likelihood, split_tokens, total};
 use crate::{PlsiError, PlsiOptions, Temperature, start};
 
@@ -21,11 +22,13 @@ pub(crate) fn search<T: Real>(
     options: &PlsiOptions,
     warm: Option<&Panel<T>>,
     progress: &dyn Progress,
-) -> Result<(f64, [Panel<T>; 2]), PlsiError> {
-    let [kept, held] = split_tokens(data.by_document, HELD_OUT_SHARE, options.seed);
+) -> Result<(f64, Start<T>), PlsiError> {
+    let counts = data.whole().expect("shards refuse this temperature").counts;
+    let [kept, held] = split_tokens(counts, HELD_OUT_SHARE, options.seed);
     let training = Data::new(kept.view()).map_err(|_| PlsiError::TooLittleToHoldOut)?;
+    let lengths = row_sums(kept.view());
     let held = filter_entries(held.view(), |document, term| {
-        training.lengths[document] * training.frequencies[term] > 0.0
+        lengths[document] * training.frequencies[term] > 0.0
     });
     let held_tokens = total(held.view());
     if held_tokens == 0.0 {
@@ -38,24 +41,26 @@ pub(crate) fn search<T: Real>(
             / held_tokens
     };
 
-    let mut best = (f64::NEG_INFINITY, 1.0, start::factors(&training, options, warm));
+    let mut best =
+        (f64::NEG_INFINITY, 1.0, (None, start::topics(&training, options, warm, progress)?));
     let mut iterations = 0;
     for beta in
         std::iter::successors(Some(1.0), |beta| Some(beta * COOLING).filter(|&beta| beta >= 0.3))
     {
         let options = PlsiOptions { temperature: Temperature::Fixed(beta), ..options.clone() };
-        let mut em = Em::new(&training, &options, best.2.clone());
+        let mut em = Em::new(&training, &options, best.2.0.clone(), best.2.1.clone())?;
         let (mut best_here, mut since_gain) = (f64::NEG_INFINITY, 0);
         while since_gain < PATIENCE && iterations < options.max_iterations {
             progress.update("tempering", iterations, None)?;
             iterations += 1;
-            em.step();
+            em.step()?;
             let factors = em.factors();
             let score = score(&factors);
             since_gain = if score > best_here + options.tolerance { 0 } else { since_gain + 1 };
             best_here = best_here.max(score);
             if score > best.0 {
-                best = (score, beta, factors);
+                let [mixes, topics] = factors;
+                best = (score, beta, (Some(mixes), topics));
             }
         }
         if best.1 != beta && beta < ALWAYS_TRIED {

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use memmap2::{Mmap, MmapMut};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::container::{decode, encode};
@@ -56,14 +55,12 @@ impl Container {
 
     /// Writes the file's bytes.
     pub fn write_to(&self, out: &mut impl Write) -> Result<(), StoreError> {
-        let contents =
-            self.sections.values().map(|section| section.all()).collect::<Result<Vec<_>, _>>()?;
-        let entry = |(name, bytes): (&String, &&[u8])| Entry {
-            name: name.clone(),
-            len: bytes.len() as u64,
-            checksums: bytes.par_chunks(CHUNK).with_min_len(32).map(crc32fast::hash).collect(),
+        let entry = |section: &Arc<Section>| Entry {
+            name: section.name.clone(),
+            len: section.len() as u64,
+            checksums: section.checksums(),
         };
-        let directory = encode(&self.sections.keys().zip(&contents).map(entry).collect::<Vec<_>>());
+        let directory = encode(&self.sections.values().map(entry).collect::<Vec<_>>());
         let header = Header {
             magic: MAGIC,
             version: FORMAT_VERSION,
@@ -74,11 +71,11 @@ impl Container {
         out.write_all(bytemuck::bytes_of(&header))?;
         out.write_all(&directory)?;
         let mut written = size_of::<Header>() + directory.len();
-        for bytes in contents {
+        for section in self.sections.values() {
             let start = written.next_multiple_of(ALIGNMENT);
             out.write_all(&[0; ALIGNMENT][..start - written])?;
-            out.write_all(bytes)?;
-            written = start + bytes.len();
+            section.copy_to(out)?;
+            written = start + section.len();
         }
         Ok(())
     }
@@ -122,7 +119,8 @@ impl Container {
                 return Err(StoreError::damaged(&name));
             }
             let checked = checksums.iter().map(|_| false.into()).collect();
-            let backing = Backing::Mapped { file: file.clone(), range, checksums, checked };
+            let backing =
+                Backing::Mapped { file: file.clone(), range, checksums, checked, own_file: None };
             container.sections.insert(name.clone(), Arc::new(Section { name, backing }));
         }
         Ok(container)

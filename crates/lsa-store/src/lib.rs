@@ -26,8 +26,10 @@ mod atomic;
 mod container;
 mod error;
 mod file;
+mod growing;
 mod lock;
 mod section;
+mod shards;
 mod spill;
 
 pub use array::{Array, StringArray};
@@ -35,5 +37,7 @@ pub use atomic::AtomicFile;
 pub use container::Container;
 pub use error::StoreError;
 pub use file::{FORMAT_VERSION, is_container};
+pub use growing::GrowingArray;
 pub use lock::WriteLock;
+pub use shards::{BlockBuffer, Shards};
 pub use spill::{Spill, Spilled};

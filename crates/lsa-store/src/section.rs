@@ -1,5 +1,7 @@
 //! A run of bytes, in memory or in a mapped file.
 
+use std::fs::File;
+use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -8,6 +10,7 @@ use memmap2::Mmap;
 use rayon::prelude::*;
 
 use crate::StoreError;
+use crate::spill::read_at;
 
 /// Bytes under one checksum.
 pub(crate) const CHUNK: usize = 32 << 10;
@@ -23,7 +26,14 @@ pub(crate) struct Section {
 
 pub(crate) enum Backing {
     Owned(Box<dyn OwnedBytes>),
-    Mapped { file: Arc<Mmap>, range: Range<usize>, checksums: Vec<u32>, checked: Vec<AtomicBool> },
+    Mapped {
+        file: Arc<Mmap>,
+        range: Range<usize>,
+        checksums: Vec<u32>,
+        checked: Vec<AtomicBool>,
+        /// If the section is all of a temporary file.
+        own_file: Option<File>,
+    },
 }
 
 impl Section {
@@ -59,6 +69,33 @@ impl Section {
         let intact = chunks.clone().all(is_checked)
             || chunks.into_par_iter().with_min_len(32).all(is_intact);
         if intact { Ok(bytes) } else { Err(self.damaged()) }
+    }
+
+    pub fn checksums(&self) -> Vec<u32> {
+        match &self.backing {
+            Backing::Owned(owned) => {
+                owned.bytes().par_chunks(CHUNK).with_min_len(32).map(crc32fast::hash).collect()
+            }
+            Backing::Mapped { checksums, .. } => checksums.clone(),
+        }
+    }
+
+    pub fn copy_to(&self, out: &mut impl Write) -> Result<(), StoreError> {
+        const AT_ONCE: usize = 32;
+        let Backing::Mapped { own_file: Some(file), checksums, .. } = &self.backing else {
+            return Ok(out.write_all(self.all()?)?);
+        };
+        // Not through the map, whose pages would stay resident.
+        let mut buffer = vec![0; AT_ONCE * CHUNK];
+        for (checksums, start) in checksums.chunks(AT_ONCE).zip((0..).step_by(AT_ONCE * CHUNK)) {
+            let bytes = &mut buffer[..(AT_ONCE * CHUNK).min(self.len() - start)];
+            read_at(file, bytes, start as u64)?;
+            if !bytes.chunks(CHUNK).map(crc32fast::hash).eq(checksums.iter().copied()) {
+                return Err(self.damaged());
+            }
+            out.write_all(bytes)?;
+        }
+        Ok(())
     }
 
     pub fn all(&self) -> Result<&[u8], StoreError> {

@@ -91,7 +91,13 @@ fn in_stages(
         products += stage.products;
 
         let largest = values.first().unwrap_or(&stage.values[0]) + magnitude.cancelled;
-        let null = magnitude.rounding.max((NULL_EPSILONS * f64::EPSILON).powi(2) * largest.abs());
+        // A streamed operator is centred after squaring.
+        let blur =
+            if b.is_streamed() { NULL_EPSILONS * f64::EPSILON * magnitude.cancelled } else { 0.0 };
+        let null = magnitude
+            .rounding
+            .max((NULL_EPSILONS * f64::EPSILON).powi(2) * largest.abs())
+            .max(blur);
         let floor = null.max(STAGE_SPAN * stage.values[0]);
         let resolved = stage.values.partition_point(|&value| value > floor);
         if resolved == options.count {

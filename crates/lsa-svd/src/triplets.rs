@@ -33,6 +33,8 @@ impl<T: Real> Triplets<T> {
         progress: &dyn Progress,
     ) -> Result<Self, SvdError> {
         let (long, short) = b.shape();
+        let by_gram = b.is_streamed() && !transposed;
+        let long = if by_gram { 0 } else { long };
         let mut derived = Panel::zeros(if transposed { long } else { 0 }, k);
         let (mut y, mut image) = (Panel::zeros(short, BLOCK), Panel::zeros(long, BLOCK));
         let mut back = Panel::zeros(short, BLOCK);
@@ -43,11 +45,20 @@ impl<T: Real> Triplets<T> {
             y.par_rows_mut().enumerate().for_each(|(row, out)| {
                 out[..width].copy_from_slice(&pairs.vectors.row(row)[first..][..width]);
             });
-            b.mul(y.view(), image.view_mut())?;
-            b.tmul(image.view(), back.view_mut())?;
+            if by_gram {
+                b.gram(y.view(), back.view_mut(), &mut image)?;
+            } else {
+                b.mul(y.view(), image.view_mut())?;
+                b.tmul(image.view(), back.view_mut())?;
+            }
             let (y, image, back) = (block_rows(&y), block_rows(&image), block_rows(&back));
             let lengths = column_norms(short, |row| y[row].map(T::widen));
-            let image_lengths = column_norms(long, |row| image[row].map(T::widen));
+            let image_lengths = match by_gram {
+                true => column_roots(short, |row| {
+                    std::array::from_fn(|at| y[row][at].widen() * back[row][at].widen())
+                }),
+                false => column_norms(long, |row| image[row].map(T::widen)),
+            };
             let sigma: [f64; BLOCK] = std::array::from_fn(|at| image_lengths[at] / lengths[at]);
             let misfit = column_norms(short, |row| {
                 std::array::from_fn(|at| {
@@ -116,15 +127,20 @@ fn block_rows<T: Real>(block: &Panel<T>) -> &[[T; BLOCK]] {
 }
 
 fn column_norms(rows: usize, row: impl Fn(usize) -> [f64; BLOCK] + Sync) -> [f64; BLOCK] {
+    column_roots(rows, |at| row(at).map(|value| value * value))
+}
+
+/// The square root of each column's sum.
+fn column_roots(rows: usize, row: impl Fn(usize) -> [f64; BLOCK] + Sync) -> [f64; BLOCK] {
     let part = |first: usize| {
         let mut sums = [0.0; BLOCK];
         for values in (first..rows.min(first + CHUNK)).map(&row) {
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * value);
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
         }
         sums
     };
     let parts: Vec<_> = (0..rows).into_par_iter().step_by(CHUNK).map(part).collect();
-    std::array::from_fn(|column| parts.iter().map(|part| part[column]).sum::<f64>().sqrt())
+    std::array::from_fn(|column| parts.iter().map(|part| part[column]).sum::<f64>().max(0.0).sqrt())
 }
 
 /// Makes the entry of largest magnitude in each column positive.

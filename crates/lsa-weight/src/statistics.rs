@@ -1,4 +1,4 @@
-use lsa_core::{CsrView, check_counts};
+use lsa_core::{CsrView, RowBlocks, check_counts};
 use serde::{Deserialize, Serialize};
 
 use crate::WeightError;
@@ -27,27 +27,73 @@ impl Statistics {
         counts: CsrView<C>,
         entropy: bool,
     ) -> Result<Self, WeightError> {
-        check_counts(counts, C::into)?;
+        let mut sums = Sums::new(counts.cols(), entropy);
+        sums.add(counts)?;
+        Ok(sums.finish())
+    }
+
+    /// [`measure`](Self::measure), in one sweep.
+    pub fn measure_blocks(
+        counts: &(impl RowBlocks<Value: Into<f64>> + ?Sized),
+        entropy: bool,
+    ) -> Result<Self, WeightError> {
+        let mut sums = Sums::new(counts.shape().1, entropy);
+        counts.sweep(&mut |block| sums.add(block))?;
+        Ok(sums.finish())
+    }
+}
+
+struct Sums {
+    documents: usize,
+    df: Vec<u64>,
+    tokens: f64,
+    /// `Σ c` and `Σ c·ln c` of each term.
+    for_entropy: Option<Vec<(f64, f64)>>,
+}
+
+impl Sums {
+    fn new(terms: usize, entropy: bool) -> Self {
+        Self {
+            documents: 0,
+            df: vec![0; terms],
+            tokens: 0.0,
+            for_entropy: entropy.then(|| vec![(0.0, 0.0); terms]),
+        }
+    }
+
+    fn add<C: Copy + Into<f64> + Sync>(
+        &mut self,
+        counts: CsrView<C>,
+    ) -> Result<(), lsa_core::Error> {
+        check_counts(counts, C::into).map_err(|error| error.below(self.documents))?;
+        self.documents += counts.rows();
         let columns = counts.indices().iter().map(|&column| column as usize);
         let entries = columns.zip(counts.data().iter().map(|&count| count.into()));
         let entries = entries.filter(|entry: &(usize, f64)| entry.1 > 0.0);
-        let (mut df, mut tokens) = (vec![0; counts.cols()], 0.0);
+        let mut tokens = self.tokens;
         for (column, count) in entries.clone() {
-            df[column] += 1;
+            self.df[column] += 1;
             tokens += count;
         }
-        let entropy = entropy.then(|| {
-            // With `t = Σ c`, the entropy is `ln t − Σ c·ln c / t`.
-            let mut sums = vec![(0.0, 0.0); counts.cols()];
+        self.tokens = tokens;
+        if let Some(sums) = &mut self.for_entropy {
             for (column, count) in entries {
                 sums[column].0 += count;
                 sums[column].1 += if count == 1.0 { 0.0 } else { count * count.ln() };
             }
-            let of =
-                |(total, sum): (f64, f64)| if total > 0.0 { total.ln() - sum / total } else { 0.0 };
-            sums.into_iter().map(of).collect()
-        });
-        let mean_length = Some(tokens / counts.rows().max(1) as f64);
-        Ok(Self { documents: counts.rows() as u64, df, mean_length, entropy })
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Statistics {
+        // With `t = Σ c`, the entropy is `ln t − Σ c·ln c / t`.
+        let of =
+            |(total, sum): (f64, f64)| if total > 0.0 { total.ln() - sum / total } else { 0.0 };
+        Statistics {
+            documents: self.documents as u64,
+            df: self.df,
+            mean_length: Some(self.tokens / self.documents.max(1) as f64),
+            entropy: self.for_entropy.map(|sums| sums.into_iter().map(of).collect()),
+        }
     }
 }

@@ -12,6 +12,7 @@ mod lpi;
 mod lsa;
 mod plsi;
 pub mod read;
+mod scale;
 mod search;
 mod table;
 mod words;
@@ -46,6 +47,8 @@ enum Stage {
     Annotate,
     /// The Python package beside the crates
     Python,
+    /// Fits from disk beside those in memory; runs only if named, and needs 16 GB
+    Scale,
 }
 
 /// Run the product and its peers side by side, and print time, peak memory, accuracy and ratio
@@ -59,12 +62,15 @@ pub struct Bench {
     /// With --data, where the files of Debian's dict-gcide are
     #[arg(long, value_name = "DIR", default_value = "/usr/share/dictd")]
     gcide: PathBuf,
-    /// Only the collection of this name
+    /// Only the collection of this name; for the stage scale, only this method
     #[arg(long, value_name = "NAME")]
     only: Option<String>,
     /// Numbers of dimensions [default: each stage's own]
     #[arg(short, value_delimiter = ',')]
     k: Vec<usize>,
+    /// For the stage scale, the size of the larger corpus
+    #[arg(long, default_value_t = 2_000_000)]
+    documents: usize,
     /// Threads for every tool
     #[arg(long, default_value_t = 2)]
     threads: usize,
@@ -76,7 +82,7 @@ pub struct Bench {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let tools = Tools { threads: self.threads, with_peers: !self.no_peers };
-        let cases = self.cases(tools)?;
+        let cases = if self.stages == [Stage::Scale] { Vec::new() } else { self.cases(tools)? };
         println!(
             "{} threads. Ratio: the tool's time over that of the first row above it.",
             self.threads
@@ -97,6 +103,9 @@ impl Bench {
                 (Stage::Words | Stage::Collocations | Stage::Annotate, None) => {
                     eprintln!("Leaving out a stage that needs --data.")
                 }
+                (Stage::Scale, _) if !self.stages.is_empty() => {
+                    scale::from_disk(tools, self.documents, self.only.as_deref())?
+                }
                 _ => {}
             }
             for case in &cases {
@@ -108,7 +117,7 @@ impl Bench {
                         ks(&[32, 128]).into_iter().try_for_each(|k| plsi::coherence(case, k))?
                     }
                     Stage::Lpi => ks(&[20]).into_iter().try_for_each(|k| lpi::fit(case, k))?,
-                    Stage::Words | Stage::Collocations | Stage::Annotate => {}
+                    Stage::Words | Stage::Collocations | Stage::Annotate | Stage::Scale => {}
                     Stage::Search => {
                         ks(&[300]).into_iter().try_for_each(|k| search::search(case, k))?
                     }

@@ -40,17 +40,19 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
         let weighting = self.matrix.chosen_weighting(Default::default())?;
+        let budget = common.budget();
         let base = FitOptions {
             terms: self.matrix.terms(),
             weighting,
             seed: common.seed,
-            memory: common.memory,
+            memory: Some(budget.memory),
             ..Default::default()
         };
         self.report.iter().try_for_each(|path| output::check_writable(path, &self.inputs))?;
         let queries = self.tests.read(console)?;
         let collection =
-            input::collection(&self.inputs, &self.read, &self.text, &[], &base, console)?;
+            input::intake(&self.inputs, &self.read, &self.text, &[], (&base, &budget), console)?
+                .into_collection()?;
         let (mut maps, mut trials) = (Vec::new(), Vec::new());
         let mut draw = |model: &_, clusters: &_| {
             maps.extend(

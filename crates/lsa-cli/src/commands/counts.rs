@@ -5,7 +5,7 @@ use clap::Args;
 use lsa_core::{Progress, RowBlocks};
 use lsa_counts::{Strings, WindowOptions};
 use lsa_io::{write_lines, write_matrix_market, write_npz};
-use lsa_model::{FitOptions, WeightedCounts};
+use lsa_model::{FitOptions, Method, WeightedCounts};
 use lsa_store::AtomicFile;
 use lsa_weight::Scheme;
 
@@ -59,11 +59,18 @@ impl Counts {
         let scheme = self.matrix.weighting(Scheme::RAW.into())?.documents;
         let limits = FitOptions {
             terms: self.matrix.terms(),
-            memory: common.memory,
+            method: Method::None,
             ..FitOptions::default()
         };
-        let collection =
-            input::collection(&self.inputs, &self.read, &self.text, &[], &limits, console)?;
+        let collection = input::intake(
+            &self.inputs,
+            &self.read,
+            &self.text,
+            &[],
+            (&limits, &common.budget()),
+            console,
+        )?
+        .into_collection()?;
         let WeightedCounts { matrix, terms, min_df } = collection
             .matrix(&self.matrix.terms(), &scheme)
             .with_context(|| input::naming(&self.inputs))?;
@@ -84,7 +91,7 @@ impl Counts {
         let text = input::running_text(&self.inputs, &self.read, &self.text, false, console)?;
         console.update("counting", 0, None)?;
         let (pairs, names) = text
-            .pairs(&window, common.seed, common.memory)
+            .pairs(&window, common.seed, Some(common.budget().memory))
             .with_context(|| input::naming(&self.inputs))?;
         match pmi {
             Some(pmi) => self.write(&pmi.fit(&pairs)?, names.each_ref(), console),

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lsa_model::{Method, Model, WordSettings};
+use lsa_model::{Method, WordSettings};
 
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive, share};
 use crate::console::{Console, counted};
@@ -58,8 +58,10 @@ impl Words {
             .map_err(Usage::of)?;
         output::check_writable(&self.output, &self.inputs)?;
 
-        let text = input::running_text(&self.inputs, &self.read, &self.text, false, console)?;
-        let model = Model::fit_words(text, &settings, common.seed, common.memory, console)
+        let text =
+            input::word_intake(&self.inputs, &self.read, &self.text, &common.budget(), console)?;
+        let model = text
+            .fit(&settings, common.seed, console)
             .with_context(|| input::naming(&self.inputs))?;
         let (info, path) = (model.info(), self.output.display());
         let words = counted(info.terms, "word");

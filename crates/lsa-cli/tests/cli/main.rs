@@ -10,6 +10,7 @@ mod researcher;
 mod saved_models;
 mod search;
 mod snapshots;
+mod streaming;
 mod terminal;
 mod words;
 
