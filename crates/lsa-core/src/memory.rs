@@ -26,3 +26,14 @@ fn advise_huge_pages<T>(buffer: &[T]) {
         unsafe { libc::madvise(start.add(skip).cast_mut().cast(), len, libc::MADV_HUGEPAGE) };
     }
 }
+
+/// Hands freed memory back to the system, before a stage that needs much of another size.
+///
+/// glibc keeps freed buffers of up to 32 MB, which would add to that stage's peak.
+pub fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only what the allocator holds as free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -176,6 +176,7 @@ pub(crate) struct SpanMap {
     words: Vec<u32>,
     /// The one word of a span, or [`SEVERAL`].
     single: Vec<u32>,
+    has_several: bool,
 }
 
 const SEVERAL: u32 = DROPPED - 1;
@@ -187,10 +188,15 @@ impl SpanMap {
             1 => words[pair[0] as usize],
             _ => SEVERAL,
         };
-        Self { single: offsets.windows(2).map(single).collect(), offsets, words }
+        let single: Vec<u32> = offsets.windows(2).map(single).collect();
+        Self { has_several: single.contains(&SEVERAL), single, offsets, words }
     }
 
-    pub fn apply(&self, spans: Chunk) -> Chunk {
+    pub fn apply(&self, mut spans: Chunk) -> Chunk {
+        if !self.has_several {
+            spans.tokens.iter_mut().for_each(|span| *span = self.single[*span as usize]);
+            return spans;
+        }
         let mut chunk = Chunk { tokens: Vec::with_capacity(spans.tokens.len()), ends: Vec::new() };
         for document in spans.documents() {
             for &span in document {

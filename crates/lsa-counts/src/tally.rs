@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use bytemuck::Pod;
-use lsa_core::{Csr, CsrView, build_rows};
+use lsa_core::{Csr, CsrView, build_rows, zeroed};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -122,7 +122,12 @@ impl<C: Count> Tally<C> {
 /// Moves each column to `column_of[column]` of `cols` new ones, adding up those that meet and
 /// dropping those sent to [`NO_COLUMN`].
 pub fn merge_columns<C: Count>(matrix: CsrView<C>, column_of: &[u32], cols: usize) -> Csr<C> {
-    let keeps_order = column_of.iter().filter(|&&column| column != NO_COLUMN).is_sorted();
+    let kept = || column_of.iter().filter(|&&column| column != NO_COLUMN);
+    // For a few rows, a second look at every column would cost more than it saves.
+    if matrix.nnz() > column_of.len() && kept().is_sorted_by(|a, b| a < b) {
+        return drop_columns(matrix, column_of, cols);
+    }
+    let keeps_order = kept().is_sorted();
     build_rows((matrix.rows(), cols), |row, out| {
         let range = matrix.indptr().outer_inds_sz(row);
         let columns = matrix.indices()[range.clone()].iter().map(|&old| column_of[old as usize]);
@@ -135,6 +140,39 @@ pub fn merge_columns<C: Count>(matrix: CsrView<C>, column_of: &[u32], cols: usiz
         entries.sort_by_key(|entry| entry.0);
         push_merged(entries.into_iter(), out);
     })
+}
+
+/// Where no columns merge or change places, the size is known first and no entry is moved twice.
+fn drop_columns<C: Count>(matrix: CsrView<C>, column_of: &[u32], cols: usize) -> Csr<C> {
+    const CHUNK: usize = 512;
+    let (old, column) = (matrix.proper_indptr(), |old: &u32| column_of[*old as usize]);
+    let span = |ends: &[u64]| ends[0] as usize..ends[ends.len() - 1] as usize;
+    let kept = |ends: &[u64]| {
+        matrix.indices()[span(ends)].iter().filter(|old| column(old) != NO_COLUMN).count() as u64
+    };
+    let mut offsets = vec![0];
+    offsets.par_extend(old.par_windows(2).with_min_len(CHUNK).map(kept));
+    (1..offsets.len()).for_each(|row| offsets[row] += offsets[row - 1]);
+
+    let entries = offsets[matrix.rows()] as usize;
+    let (mut indices, mut values) = (zeroed(entries), zeroed(entries));
+    let (mut indices_left, mut values_left) = (&mut indices[..], &mut values[..]);
+    let part = |first: usize| {
+        let rows = first..=matrix.rows().min(first + CHUNK);
+        let len = ..span(&offsets[rows.clone()]).len();
+        Some((span(&old[rows]), indices_left.split_off_mut(len)?, values_left.split_off_mut(len)?))
+    };
+    let parts: Vec<_> = (0..matrix.rows()).step_by(CHUNK).filter_map(part).collect();
+    parts.into_par_iter().for_each(|(from, indices, values)| {
+        let mut next = 0;
+        // A dropped entry is written too, and then written over, which spares a branch.
+        for (old, &value) in matrix.indices()[from.clone()].iter().zip(&matrix.data()[from]) {
+            let Some(index) = indices.get_mut(next) else { break };
+            (*index, values[next]) = (column(old), value);
+            next += usize::from(*index != NO_COLUMN);
+        }
+    });
+    Csr::new((matrix.rows(), cols), offsets, indices, values)
 }
 
 fn push_merged<C: Count>(

@@ -88,16 +88,7 @@ impl LpiOptions {
         graph: &Affinity,
         progress: &dyn Progress,
     ) -> Result<(Lpi<T>, LpiReport), LpiError> {
-        let square = |row: lsa_core::sprs::CsVecViewI<T, u32>| {
-            row.data().iter().map(|value| value.widen().powi(2)).sum()
-        };
-        let operator = SparseOperator::new(rows)?;
-        self.fit_operator(
-            &operator,
-            &rows.outer_iterator().map(square).collect::<Vec<_>>(),
-            graph,
-            progress,
-        )
+        self.fit_operator(&SparseOperator::new(rows)?, &squared_lengths(rows), graph, progress)
     }
 
     /// [`fit`](Self::fit), for rows that are known by their products and their squared lengths.
@@ -180,4 +171,10 @@ impl LpiOptions {
         };
         Ok((Lpi { offset: b.mean_times(components.view()), components }, report))
     }
+}
+
+/// Of each row, as [`LpiOptions::fit_operator`] takes them.
+pub fn squared_lengths<T: Real>(rows: CsrView<T>) -> Vec<f64> {
+    let rows = rows.outer_iterator();
+    rows.map(|row| row.data().iter().map(|value| value.widen().powi(2)).sum()).collect()
 }

@@ -35,5 +35,5 @@ mod weighted;
 
 pub use affinity::Affinity;
 pub use error::LpiError;
-pub use fit::{LpiOptions, LpiReport, Solver};
+pub use fit::{LpiOptions, LpiReport, Solver, squared_lengths};
 pub use lpi::Lpi;

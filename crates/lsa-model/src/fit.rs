@@ -1,6 +1,6 @@
 //! From a collection to a model: prune, weight, reduce, and lay out what is kept.
 
-use lsa_core::{Csr, CsrView, Panel, Progress, build_rows, transpose};
+use lsa_core::{Csr, CsrView, Panel, Progress, build_rows, release_freed_memory, transpose};
 use lsa_counts::{Counts, Frequency, Lexicon, NO_COLUMN, Strings, Tally};
 use lsa_neighbors::GraphOptions;
 use lsa_store::Container;
@@ -16,6 +16,9 @@ use crate::{
     Classes, Collection, Documents, FitOptions, Fitted, Info, Model, ModelError, Result,
     TermOptions,
 };
+
+/// From this many counts on, what counting freed is worth handing back.
+const LARGE: usize = 1 << 19;
 
 /// A collection's document × term matrix.
 #[derive(Clone, Debug)]
@@ -131,6 +134,9 @@ impl Model {
         let weights = [weigher.term_weights, query_weights];
         Vocabulary::put(&mut container, lexicon, column_of, &statistics, weights);
 
+        if sizes.entries > LARGE {
+            release_freed_memory();
+        }
         let mut context = Context { seed: options.seed, classes, start, progress };
         (info.fitted, info.empty_documents) =
             match context.reduce(&options.method, weighted.view())? {

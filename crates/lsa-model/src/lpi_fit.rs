@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use lsa_core::{CsrView, Progress, Real};
-use lsa_lpi::{Affinity, Lpi, LpiOptions};
-use lsa_neighbors::GraphOptions;
+use lsa_lpi::{Affinity, Lpi, LpiError, LpiOptions, LpiReport};
+use lsa_neighbors::{Graph, GraphOptions};
 
 use crate::space::empty_rows;
 use crate::{LpiFit, LpiSettings, ModelError, Result};
@@ -20,24 +20,38 @@ impl LpiSettings {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<(Lpi<T>, LpiFit)> {
+        let graph = |options: &GraphOptions| options.build(narrow, progress);
+        self.fit_by(classes, &empty_rows(narrow), seed, graph, |options, affinity| {
+            options.fit(rows, affinity, progress)
+        })
+    }
+
+    /// [`fit`](Self::fit) for rows that are held elsewhere, of which `no_terms` are empty.
+    pub fn fit_by<T: Real>(
+        &self,
+        classes: &[Option<usize>],
+        no_terms: &[usize],
+        seed: u64,
+        build_graph: impl FnOnce(&GraphOptions) -> Result<Graph, lsa_core::Error>,
+        solve: impl FnOnce(&LpiOptions, &Affinity) -> Result<(Lpi<T>, LpiReport), LpiError>,
+    ) -> Result<(Lpi<T>, LpiFit)> {
         let (&Self { supervised, weight, search, .. }, mut classes) = (self, classes.to_vec());
         let labels = classes.iter().flatten().collect::<BTreeSet<_>>().len();
         if supervised && labels == 0 {
             return Err(ModelError::NoLabels);
         }
-        let ((dimensions, neighbors), no_terms) =
-            (self.sizes(rows.rows(), labels), empty_rows(narrow));
+        let (dimensions, neighbors) = self.sizes(classes.len(), labels);
         no_terms.iter().for_each(|&row| classes[row] = None);
         let needs_graph =
             !supervised || classes.iter().filter(|class| class.is_none()).count() > no_terms.len();
         let graph = GraphOptions { neighbors, weight, search, skip_duplicates: true };
-        let graph = needs_graph.then(|| graph.build(narrow, progress)).transpose()?;
+        let graph = needs_graph.then(|| build_graph(&graph)).transpose()?;
         let edges = graph.as_ref().map(|graph| graph.symmetric());
         let affinity = match &edges {
             Some(edges) if !supervised => Affinity::of_edges(edges.view())?,
             _ => Affinity::of_classes(&classes, edges.as_ref().map(|edges| edges.view()))?,
         };
-        let (lpi, report) = self.solver(dimensions, labels, seed).fit(rows, &affinity, progress)?;
+        let (lpi, report) = solve(&self.solver(dimensions, labels, seed), &affinity)?;
         let fit = LpiFit {
             offset: lpi.offset.clone(),
             report,

@@ -12,7 +12,8 @@ use lsa_core::{Csr, CsrView, Error, Panel, Progress, transpose};
 use pulp::Arch;
 use rayon::prelude::*;
 
-use crate::{Hit, TopN};
+use crate::lists::Lists;
+use crate::{Hit, merge_lists};
 
 const BLOCK: usize = 64;
 /// Rows that a block is compared with at a time, so that one row's scores fit the nearest cache.
@@ -20,38 +21,31 @@ const TILE: usize = 8192;
 /// A term is frequent if it is in one of this many rows.
 const FREQUENT: usize = 11;
 
-/// `rows` have unit length.
+/// `rows` have unit length. With a `split`, only rows above it meet rows from it on.
 pub(crate) fn neighbors(
     rows: CsrView<f32>,
+    split: Option<usize>,
     n: usize,
     progress: &dyn Progress,
 ) -> Result<Vec<Vec<Hit>>, Error> {
-    let (index, count, next_block) = (Index::new(rows), rows.rows(), AtomicUsize::new(0));
+    let (count, next_block) = (rows.rows(), AtomicUsize::new(0));
+    let (index, end) = (Index::new(rows, split.unwrap_or(0)), split.unwrap_or(count));
     // Each thread has lists of its own. Merged, they do not depend on which took which block.
     let work = |_| {
-        let mut lists = Lists {
-            best: vec![TopN::above(n, 0.0); count],
-            floors: vec![f32::MIN_POSITIVE; count],
-        };
+        let mut lists = Lists::new(count, n);
         let mut scores = Panel::default();
         let firsts = std::iter::repeat_with(|| next_block.fetch_add(BLOCK, Relaxed));
-        for first in firsts.take_while(|&first| first < count) {
+        for first in firsts.take_while(|&first| first < end) {
             progress.update("linking", count - (count - first).pow(2) / count, Some(count))?;
-            index.compare(first..count.min(first + BLOCK), &mut scores, &mut lists);
+            index.compare(first..end.min(first + BLOCK), &mut scores, &mut lists);
         }
-        Ok(lists.best)
+        Ok(lists.into_hits())
     };
     let all = (0..rayon::current_num_threads())
         .into_par_iter()
         .map(work)
         .collect::<Result<Vec<_>, Error>>()?;
-    let merge = |(row, mut best): (usize, TopN)| {
-        all.iter()
-            .flat_map(|lists| lists[row].clone().into_hits())
-            .for_each(|hit| best.offer(hit.row, hit.score));
-        best.into_hits()
-    };
-    Ok(vec![TopN::new(n); count].into_par_iter().enumerate().map(merge).collect())
+    Ok(merge_lists(&all, n))
 }
 
 struct Index<'a> {
@@ -60,10 +54,14 @@ struct Index<'a> {
     is_frequent: Vec<bool>,
     /// Frequent terms × rows.
     dense: Panel<f32>,
+    /// The first row that any is compared with.
+    start: usize,
+    /// For each entry, how many of its term's postings lie before the rows that it is compared with.
+    passed: Vec<u32>,
 }
 
 impl<'a> Index<'a> {
-    fn new(rows: CsrView<'a, f32>) -> Self {
+    fn new(rows: CsrView<'a, f32>, start: usize) -> Self {
         let postings = transpose(rows);
         let is_frequent: Vec<_> = postings
             .outer_iterator()
@@ -75,27 +73,37 @@ impl<'a> Index<'a> {
         dense.par_rows_mut().zip(frequent).for_each(|(out, (holders, _))| {
             holders.iter().for_each(|(row, &weight)| out[row] = weight)
         });
-        Self { rows, postings, is_frequent, dense }
+        let (mut seen, end) = (vec![0; rows.cols()], if start > 0 { start } else { rows.rows() });
+        let terms = &rows.indices()[..rows.proper_indptr()[end] as usize];
+        let count = |&term: &u32| {
+            seen[term as usize] += 1;
+            seen[term as usize]
+        };
+        let mut passed: Vec<u32> = terms.iter().map(count).collect();
+        if start > 0 {
+            passed = terms.iter().map(|&term| seen[term as usize]).collect();
+        }
+        Self { rows, postings, is_frequent, dense, start, passed }
     }
 
     /// Offers the cosine of each row of `block` with each later row to both.
     fn compare(&self, block: Range<usize>, scores: &mut Panel<f32>, lists: &mut Lists) {
         // For each row, and each of its rare terms: the weight, and the postings still ahead.
         let rare_terms = |row: usize| -> Vec<_> {
-            let entries = self.rows.outer_view(row).expect("the row exists");
-            let ahead = |(term, &weight): (usize, &f32)| {
-                let range = self.postings.indptr().outer_inds_sz(term);
-                let passed = self.postings.indices()[range.clone()]
-                    .partition_point(|&other| other as usize <= row);
-                (weight, range.start + passed..range.end)
+            let ahead = |entry: usize| {
+                let term = self.rows.indices()[entry] as usize;
+                (!self.is_frequent[term]).then(|| {
+                    let range = self.postings.indptr().outer_inds_sz(term);
+                    (self.rows.data()[entry], range.start + self.passed[entry] as usize..range.end)
+                })
             };
-            entries.iter().filter(|entry| !self.is_frequent[entry.0]).map(ahead).collect()
+            self.rows.indptr().outer_inds_sz(row).filter_map(ahead).collect()
         };
         let mut terms: Vec<_> = block.clone().map(rare_terms).collect();
         let (holders, weights) = (self.postings.indices(), self.postings.data());
 
         let queries = Panel::<f32>::copy_of(self.dense.view().get(.., block.clone()).transpose());
-        for first in (block.start..self.rows.rows()).step_by(TILE) {
+        for first in (block.start.max(self.start)..self.rows.rows()).step_by(TILE) {
             let tile = first..self.rows.rows().min(first + TILE);
             // The odd length keeps the rows of the scores out of each other's cache sets.
             scores.reshape(block.len(), TILE + 16);
@@ -156,42 +164,4 @@ fn scatter(
         used += 1;
     }
     used
-}
-
-struct Lists {
-    best: Vec<TopN>,
-    /// Of each list, side by side for a vectorised test.
-    floors: Vec<f32>,
-}
-
-impl Lists {
-    #[inline(always)]
-    fn offer_both_ways(&mut self, row: usize, first: usize, scores: &[f32]) {
-        const GROUP: usize = 32;
-        let (groups, rest) = scores.as_chunks::<GROUP>();
-        for (scores, first) in groups.iter().zip((first..).step_by(GROUP)) {
-            let (own, floors) = (self.floors[row], &self.floors[first..][..GROUP]);
-            let mut passing = 0u32;
-            for at in 0..GROUP {
-                passing |= u32::from((scores[at] >= floors[at]) | (scores[at] >= own)) << at;
-            }
-            while passing != 0 {
-                let at = passing.trailing_zeros() as usize;
-                self.offer(row, first + at, scores[at]);
-                passing &= passing - 1;
-            }
-        }
-        rest.iter()
-            .zip(first + groups.len() * GROUP..)
-            .for_each(|(&score, other)| self.offer(row, other, score));
-    }
-
-    fn offer(&mut self, row: usize, other: usize, score: f32) {
-        for (list, neighbor) in [(row, other), (other, row)] {
-            if score >= self.floors[list] {
-                self.best[list].offer(neighbor, score);
-                self.floors[list] = self.best[list].floor();
-            }
-        }
-    }
 }

@@ -77,16 +77,20 @@ impl GraphOptions {
         let is_exact = self.search == Search::Exact
             || (self.search == Search::BySize && rows.rows() <= EXACT_ROWS);
         let lists = if is_exact {
-            exact::neighbors(rows.view(), n, progress)?
+            exact::neighbors(rows.view(), None, n, progress)?
         } else {
             approximate::neighbors(rows.view(), n, progress)?
         };
         let recall = (!is_exact).then(|| recall(rows.view(), &lists, n));
+        Ok(Graph { recall, ..self.of_lists(&lists) })
+    }
 
+    /// The graph in which each row has these neighbours, scored by their cosines.
+    pub fn of_lists(&self, lists: &[Vec<Hit>]) -> Graph {
         let distance = |hit: &Hit| 2.0 - 2.0 * f64::from(hit.score.min(1.0));
         let width = lists.iter().flatten().map(distance).sum::<f64>()
             / lists.iter().flatten().count() as f64;
-        let neighbors = build_rows((rows.rows(), rows.rows()), |row, out| {
+        let neighbors = build_rows((lists.len(), lists.len()), |row, out| {
             let mut hits = lists[row].clone();
             hits.sort_unstable_by_key(|hit| hit.row);
             for hit in hits {
@@ -98,7 +102,7 @@ impl GraphOptions {
                 out.push(hit.row as u32, weight);
             }
         });
-        Ok(Graph { neighbors, recall })
+        Graph { neighbors, recall: None }
     }
 }
 

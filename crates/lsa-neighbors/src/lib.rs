@@ -16,16 +16,19 @@
 //! ```
 
 mod approximate;
+mod blocks;
 mod dense;
 mod exact;
 mod graph;
 mod kmeans;
 mod linear;
+mod lists;
 mod points;
 mod sparse;
 mod top;
 mod vote;
 
+pub use blocks::{Block, merge_lists, row_digests};
 pub use dense::{DenseIndex, inverse_lengths};
 pub use graph::{EdgeWeight, Graph, GraphOptions, Search};
 pub use kmeans::{Clustering, KMeansOptions, TooManyClusters};

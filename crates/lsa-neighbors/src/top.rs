@@ -4,7 +4,7 @@
 pub const NO_SCORE: f32 = f32::NEG_INFINITY;
 
 /// A row and its score.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Hit {
     /// Counted from 0.
     pub row: usize,
@@ -30,10 +30,6 @@ impl TopN {
     /// An empty list that takes only scores above `least`.
     pub fn above(n: usize, least: f32) -> Self {
         Self { floor: least.next_up(), ..Self::new(n) }
-    }
-
-    pub(crate) fn floor(&self) -> f32 {
-        self.floor
     }
 
     /// Offers one row. [`NO_SCORE`] and NaN are passed over.

@@ -1,7 +1,9 @@
 //! Graphs against brute force, k-means on planted groups, and voting.
 
 use lsa_core::{Csr, Panel, Silent};
-use lsa_neighbors::{EdgeWeight, GraphOptions, Hit, KMeansOptions, Points, Search, vote};
+use lsa_neighbors::{
+    Block, EdgeWeight, GraphOptions, Hit, KMeansOptions, Points, Search, merge_lists, vote,
+};
 use lsa_testkit::generate::{Zipf, entries, from_dense, from_rows, sparse, tfidf};
 use lsa_testkit::reference::dense;
 use lsa_testkit::{assert_close, same_on_any_threads};
@@ -109,4 +111,24 @@ fn near_neighbours_outvote_far_ones() {
     let (class, confidence) = vote(&hits, |row| row % 2).unwrap();
     assert!(class == 0 && (confidence - 1.0 / (1.0 + 2.0 * (-3.0f32).exp())).abs() < 1e-6);
     assert_eq!(vote(&[], |row| row), None);
+}
+
+#[test]
+fn pairs_of_blocks_give_the_whole_graph() {
+    let rows = tfidf(&Zipf { length: 30, ..Zipf::new(500, 900, 2) }.counts::<f32>());
+    let blocks = [0..130, 130..131, 131..500].map(|range| Block {
+        first_row: range.start,
+        rows: rows.slice_outer(range),
+        skipped: &[],
+    });
+    let mut found = blocks.map(|block| vec![block.neighbors(4, &Silent).unwrap()]);
+    for (a, b) in [(0, 1), (0, 2), (1, 2)] {
+        let [of_a, of_b] = blocks[a].neighbors_with(blocks[b], 4, &Silent).unwrap();
+        found[a].push(of_a);
+        found[b].push(of_b);
+    }
+    let lists: Vec<_> = found.iter().flat_map(|parts| merge_lists(parts, 4)).collect();
+    let options = GraphOptions::new(4);
+    let (got, whole) = (options.of_lists(&lists), options.build(rows.view(), &Silent).unwrap());
+    assert_eq!(got.neighbors.indices(), whole.neighbors.indices());
 }

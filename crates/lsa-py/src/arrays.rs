@@ -5,15 +5,20 @@ use std::borrow::Cow;
 use anyhow::{Result, anyhow};
 use lsa_core::faer::MatRef;
 use lsa_core::{Csr, CsrView, Panel, Real};
-use numpy::ndarray::{Array1, s};
-use numpy::{Element, IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::ndarray::{Array1, Dimension, Ix1, Ix2, s};
+use numpy::{Element, IntoPyArray, PyReadonlyArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// `f32` or `f64`.
-pub trait Float: Real + Element + Into<f64> {}
+pub trait Float: Real + Element + Into<f64> + Serialize + DeserializeOwned {}
 
-impl<T: Real + Element + Into<f64>> Float for T {}
+impl Float for f32 {}
+impl Float for f64 {}
+
+pub type Any<'py> = Bound<'py, PyAny>;
 
 /// Calls a generic function with the precision of a matrix, which must be `float32` or `float64`.
 macro_rules! in_precision {
@@ -26,12 +31,34 @@ macro_rules! in_precision {
 }
 pub(crate) use in_precision;
 
+/// A borrowed array; or a copy, if its entries are not aligned, as those from a socket may not be.
+pub struct Aligned<'py, T: Element, D: Dimension = Ix1>(PyReadonlyArray<'py, T, D>);
+
+pub type Matrix<'py, T> = Aligned<'py, T, Ix2>;
+
+impl<'a, 'py, T: Element + 'a, D: Dimension + 'a> FromPyObject<'a, 'py> for Aligned<'py, T, D> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        let array: PyReadonlyArray<T, D> = object.extract()?;
+        Ok(Self(if array.is_aligned() { array } else { array.call_method0("copy")?.extract()? }))
+    }
+}
+
+impl<'py, T: Element, D: Dimension> std::ops::Deref for Aligned<'py, T, D> {
+    type Target = PyReadonlyArray<'py, T, D>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
 /// The arrays of scipy's canonical CSR matrix, with 32-bit indices.
 pub struct Sparse<'py, T: Element> {
     shape: (usize, usize),
     offsets: Vec<u64>,
-    indices: PyReadonlyArray1<'py, i32>,
-    values: PyReadonlyArray1<'py, T>,
+    indices: Aligned<'py, i32>,
+    values: Aligned<'py, T>,
 }
 
 /// A [`Sparse`] that may cross threads, and is not yet checked.
@@ -45,7 +72,7 @@ pub struct Unchecked<'a, T> {
 
 impl<'py, T: Element> Sparse<'py, T> {
     pub fn of(matrix: &Bound<'py, PyAny>) -> PyResult<Self> {
-        let offsets: PyReadonlyArray1<u64> = matrix.getattr("offsets")?.extract()?;
+        let offsets: Aligned<u64> = matrix.getattr("offsets")?.extract()?;
         Ok(Self {
             shape: matrix.getattr("shape")?.extract()?,
             offsets: offsets.as_slice()?.to_vec(),
@@ -69,11 +96,19 @@ impl<'a, T> Unchecked<'a, T> {
 }
 
 /// A contiguous array, by rows or by columns.
-pub fn dense<'a, T: Element>(array: &'a PyReadonlyArray2<T>) -> PyResult<MatRef<'a, T>> {
+pub fn dense<'a, T: Element>(array: &'a Matrix<T>) -> PyResult<MatRef<'a, T>> {
     let (values, shape) = (array.as_slice()?, array.shape());
     Ok(match array.is_c_contiguous() {
         true => MatRef::from_row_major_slice(values, shape[0], shape[1]),
         false => MatRef::from_column_major_slice(values, shape[0], shape[1]),
+    })
+}
+
+/// A copy of a matrix of `float32` or `float64`.
+pub fn to_panel<T: Real>(array: &Any) -> PyResult<Panel<T>> {
+    Ok(match array.extract::<Matrix<f32>>() {
+        Ok(array) => Panel::copy_of(dense(&array)?),
+        Err(_) => Panel::copy_of(dense(&array.extract::<Matrix<f64>>()?)?),
     })
 }
 

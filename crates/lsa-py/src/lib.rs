@@ -1,24 +1,36 @@
 //! `lsa_rs._native`: arrays in, the stages' results out. `python/lsa_rs/_native.pyi` has its types.
 
 mod arrays;
+mod census;
+mod driver;
 mod model;
+mod packed;
 mod reducers;
 mod vectorizer;
 mod weights;
 mod work;
+mod worker;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::census::add_censuses;
+    #[pymodule_export]
+    use crate::driver::{drive_lpi, drive_plsi, drive_svd};
+    #[pymodule_export]
     use crate::model::{NativeModel, call, command};
     #[pymodule_export]
     use crate::reducers::{
-        affine_map, fit_lpi, fit_plsi, fit_svd, fold_in_plsi, held_out_perplexity,
+        affine_map, fit_lpi, fit_plsi, fit_svd, fold_in_plsi, held_out_perplexity, log_likelihood,
     };
     #[pymodule_export]
     use crate::vectorizer::Vectorizer;
     #[pymodule_export]
-    use crate::weights::{column_totals, inverse_frequencies, ppmi, tfidf};
+    use crate::weights::{column_totals, document_frequencies, inverse_frequencies, ppmi, tfidf};
+    #[pymodule_export]
+    use crate::worker::{
+        add_plsi_sums, magnitude, merge_neighbors, neighbors, plsi_step, product, row_summaries,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,16 +8,14 @@ use lsa_core::{
 };
 use lsa_lpi::LpiOptions;
 use lsa_model::{LpiFit, LpiSettings};
-use lsa_plsi::{Mixing, Plsi, PlsiError, PlsiOptions, PlsiReport, Temperature};
+use lsa_plsi::{Mixing, Plsi, PlsiError, PlsiOptions, Temperature};
 use lsa_svd::{Rank, Svd, SvdOptions, SvdReport};
-use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Float, Sparse, Unchecked, dense, in_precision, panel};
+use crate::arrays::{Aligned, Any, Float, Matrix, Sparse, Unchecked, dense, in_precision, panel};
 use crate::work::run;
 
-type Any<'py> = Bound<'py, PyAny>;
 pub type Attributes<'py> = PyResult<Bound<'py, PyDict>>;
 
 /// Up to this many non-zeros × dimensions, solving to rounding takes no time worth saving.
@@ -43,7 +41,7 @@ fn with_rows<T: Float, R>(
     matrix: &Any,
     work: impl FnOnce(Rows<T>, usize) -> PyResult<R>,
 ) -> PyResult<R> {
-    match matrix.extract::<PyReadonlyArray2<T>>() {
+    match matrix.extract::<Matrix<T>>() {
         Ok(array) => {
             dense(&array).and_then(|rows| work(Rows::Dense(rows), rows.nrows() * rows.ncols()))
         }
@@ -151,7 +149,7 @@ pub fn affine_map<'py>(
         offset: &[f64],
         scales: &[f64],
     ) -> PyResult<Any<'py>> {
-        let components: PyReadonlyArray2<T> = components.extract()?;
+        let components: Matrix<T> = components.extract()?;
         let components = dense(&components)?;
         let vectors = with_rows::<T, _>(matrix, |rows, entries| {
             run(matrix.py(), entries * components.ncols() / 16, |_| {
@@ -184,11 +182,17 @@ pub struct LpiRequest {
     neighbors: Option<usize>,
     ridge: f64,
     /// Of each row, if the fit is supervised.
-    pub classes: Option<Vec<Option<usize>>>,
+    classes: Option<Vec<Option<usize>>>,
     pub seed: u64,
 }
 
 impl LpiRequest {
+    pub fn classes(&self, rows: usize) -> Result<Vec<Option<usize>>> {
+        let classes = self.classes.clone().unwrap_or_else(|| vec![None; rows]);
+        anyhow::ensure!(classes.len() == rows, "y must have a label for each row");
+        Ok(classes)
+    }
+
     pub fn settings(&self) -> LpiSettings {
         let (dimensions, neighbors, supervised) =
             (self.dimensions, self.neighbors, self.classes.is_some());
@@ -218,8 +222,7 @@ pub fn fit_lpi<'py>(rows: &Any<'py>, request: LpiRequest) -> Attributes<'py> {
         let rows = rows.parts()?;
         let (lpi, fit) = run(matrix.py(), usize::MAX, |progress| {
             let rows = rows.view()?;
-            let classes = request.classes.clone().unwrap_or_else(|| vec![None; rows.rows()]);
-            anyhow::ensure!(classes.len() == rows.rows(), "y must have a label for each row");
+            let classes = request.classes(rows.rows())?;
             let narrow = rows.map(|value| value.widen() as f32);
             Ok(request.settings().fit(rows, narrow.view(), &classes, request.seed, &**progress)?)
         })?;
@@ -264,15 +267,14 @@ impl PlsiRequest {
 pub fn plsi_attributes<T: Float>(
     py: Python<'_>,
     plsi: Plsi<T>,
-    report: PlsiReport<T>,
+    converged: bool,
+    log_likelihood: Vec<f64>,
 ) -> Attributes<'_> {
     attributes!(py,
         shares: &plsi.mixing().shares,
         frequencies: plsi.background(),
-        converged: report.converged,
-        log_likelihood: report.log_likelihood,
-        perplexity: report.perplexity,
-        mixes: panel(py, report.mixes),
+        converged: converged,
+        log_likelihood: log_likelihood,
         components: panel(py, plsi.into_topics()),
     )
 }
@@ -286,7 +288,9 @@ pub fn fit_plsi<'py>(counts: &Any<'py>, request: PlsiRequest) -> Attributes<'py>
             let counts = counts.view()?;
             request.fit(|options| options.fit_from(counts, None, &**progress))
         })?;
-        plsi_attributes(matrix.py(), plsi, report)
+        let fitted = plsi_attributes(matrix.py(), plsi, report.converged, report.log_likelihood)?;
+        fitted.set_item("perplexity", report.perplexity)?;
+        fitted.set_item("mixes", panel(matrix.py(), report.mixes)).map(|()| fitted)
     }
     in_precision!(counts, typed(counts, request))
 }
@@ -295,7 +299,7 @@ pub fn fit_plsi<'py>(counts: &Any<'py>, request: PlsiRequest) -> Attributes<'py>
 #[pyo3(from_item_all)]
 pub struct Topics<'py> {
     components: Any<'py>,
-    frequencies: PyReadonlyArray1<'py, f64>,
+    frequencies: Aligned<'py, f64>,
     shares: Vec<f64>,
     beta: f64,
     background: f64,
@@ -309,7 +313,7 @@ impl Topics<'_> {
         work: impl FnOnce(CsrView<T>, Plsi<T>) -> Result<R> + Send,
     ) -> PyResult<R> {
         let (counts, components) =
-            (Sparse::<T>::of(matrix)?, self.components.extract::<PyReadonlyArray2<T>>()?);
+            (Sparse::<T>::of(matrix)?, self.components.extract::<Matrix<T>>()?);
         let (counts, topics, frequencies) =
             (counts.parts()?, dense(&components)?, self.frequencies.as_slice()?);
         let (members, shares) = (vec![topics.ncols()], self.shares.clone());
@@ -356,6 +360,17 @@ pub fn held_out_perplexity(counts: &Any, topics: Topics) -> PyResult<f64> {
     fn typed<T: Float>(matrix: &Any, topics: Topics) -> PyResult<f64> {
         topics
             .on_used_terms::<T, _>(matrix, |counts, plsi| Ok(plsi.held_out(counts, 0)?.perplexity))
+    }
+    in_precision!(counts, typed(counts, topics))
+}
+
+/// Of the counts, under the mixes that folding them in gives.
+#[pyfunction]
+pub fn log_likelihood(counts: &Any, topics: Topics) -> PyResult<f64> {
+    fn typed<T: Float>(matrix: &Any, topics: Topics) -> PyResult<f64> {
+        topics.on_used_terms::<T, _>(matrix, |counts, plsi| {
+            Ok(plsi.log_likelihood(counts, plsi.transform(counts)?.view()))
+        })
     }
     in_precision!(counts, typed(counts, topics))
 }

@@ -13,6 +13,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
 use crate::arrays::{csr, texts};
+use crate::census::Census;
+use crate::packed::{pack, unpack};
 use crate::work::{exception, run};
 
 /// Documents between two looks at Ctrl-C.
@@ -45,6 +47,13 @@ impl From<Limit> for Frequency {
     }
 }
 
+/// `min_df`, `max_df` and `max_features`.
+type Limits = (Limit, Limit, Option<usize>);
+
+fn pruning((least, most, max_terms): Limits) -> Pruning {
+    Pruning { min_df: least.into(), max_df: most.into(), max_terms }
+}
+
 #[pyclass(frozen, module = "lsa_rs._native")]
 pub struct Vectorizer {
     analyzer: Analyzer,
@@ -67,11 +76,10 @@ impl Vectorizer {
         py: Python<'py>,
         rules: Rules,
         documents: Vec<Bound<'py, PyString>>,
-        limits: (Limit, Limit, Option<usize>),
+        limits: Limits,
         dtype: &str,
     ) -> PyResult<(Self, Bound<'py, PyAny>)> {
-        let pruning =
-            Pruning { min_df: limits.0.into(), max_df: limits.1.into(), max_terms: limits.2 };
+        let pruning = pruning(limits);
         let (texts, bytes) = texts(&documents);
         let (fitted, counts) = run(py, bytes, |progress| {
             let unfitted = Self::with_terms(rules, Strings::default())?;
@@ -84,6 +92,25 @@ impl Vectorizer {
             Ok((Self { terms: counts.terms, ..unfitted }, Typed::new(counts.matrix, dtype)))
         })?;
         Ok((fitted, counts.into_python(py)?))
+    }
+
+    /// How often each term occurs in these documents, in a form that adds up.
+    #[staticmethod]
+    fn census(py: Python, rules: Rules, documents: Vec<Bound<PyString>>) -> PyResult<Vec<u8>> {
+        let (texts, bytes) = texts(&documents);
+        run(py, bytes, |progress| {
+            let unfitted = Self::with_terms(rules, Strings::default())?;
+            let mut tally = unfitted.read(&texts, &**progress)?.tally();
+            unfitted.binarize(&mut tally.matrix);
+            pack(&Census::of(&tally))
+        })
+    }
+
+    #[staticmethod]
+    fn of_census(py: Python, rules: Rules, census: &[u8], limits: Limits) -> PyResult<Self> {
+        run(py, census.len(), |_| {
+            Self::with_terms(rules, unpack::<Census>(census)?.terms(&pruning(limits))?)
+        })
     }
 
     fn count<'py>(

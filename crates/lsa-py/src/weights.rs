@@ -1,35 +1,43 @@
 //! TF-IDF and PPMI of scipy's matrices.
 
 use lsa_core::{Csr, map_entries};
-use lsa_weight::{Association, Global, Local, Norm, PmiOptions, Scheme, Weigher};
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use lsa_weight::{Association, Global, Local, Norm, PmiOptions, Scheme, Statistics, Weigher};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
-use crate::arrays::{Float, Sparse, csr, in_precision};
-use crate::work::run;
-
-type Any<'py> = Bound<'py, PyAny>;
+use crate::arrays::{Aligned, Any, Float, Sparse, csr, in_precision};
+use crate::work::{exception, run};
 
 #[pyfunction]
-pub fn inverse_frequencies<'py>(counts: &Any<'py>, smooth: bool) -> PyResult<Any<'py>> {
-    fn typed<'py, T: Float>(matrix: &Any<'py>, global: Global) -> PyResult<Any<'py>> {
+pub fn document_frequencies<'py>(counts: &Any<'py>) -> PyResult<Any<'py>> {
+    fn typed<'py, T: Float>(matrix: &Any<'py>) -> PyResult<Any<'py>> {
         let counts = Sparse::<T>::of(matrix)?;
         let counts = counts.parts()?;
-        let weigher = run(matrix.py(), counts.values.len(), |_| {
-            Ok(Scheme { global, ..Scheme::RAW }.fit(counts.view()?)?)
+        let statistics = run(matrix.py(), counts.values.len(), |_| {
+            Ok(Statistics::measure(counts.view()?, false)?)
         })?;
-        Ok(weigher.term_weights.into_pyarray(matrix.py()).into_any())
+        Ok(statistics.df.into_pyarray(matrix.py()).into_any())
     }
-    in_precision!(
-        counts,
-        typed(counts, if smooth { Global::SklearnIdf } else { Global::IdfPlusOne })
-    )
+    in_precision!(counts, typed(counts))
+}
+
+#[pyfunction]
+pub fn inverse_frequencies<'py>(
+    df: Aligned<'py, u64>,
+    documents: u64,
+    smooth: bool,
+) -> PyResult<Any<'py>> {
+    let global = if smooth { Global::SklearnIdf } else { Global::IdfPlusOne };
+    let statistics = Statistics::new(documents, df.as_slice()?.to_vec());
+    let weigher = Scheme { global, ..Scheme::RAW }.fit_statistics(&statistics);
+    let weights = weigher.map_err(|error| exception(error.into()))?.term_weights;
+    Ok(weights.into_pyarray(df.py()).into_any())
 }
 
 #[pyfunction]
 pub fn tfidf<'py>(
     counts: &Any<'py>,
-    idf: PyReadonlyArray1<f64>,
+    idf: Aligned<f64>,
     sublinear: bool,
     norm: Option<&str>,
 ) -> PyResult<Any<'py>> {
@@ -65,7 +73,7 @@ pub fn column_totals<'py>(counts: &Any<'py>) -> PyResult<Any<'py>> {
 #[pyfunction]
 pub fn ppmi<'py>(
     counts: &Any<'py>,
-    contexts: PyReadonlyArray1<f64>,
+    contexts: Aligned<f64>,
     shift: f64,
     smoothing: f64,
 ) -> PyResult<Any<'py>> {

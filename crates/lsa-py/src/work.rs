@@ -30,11 +30,26 @@ pub fn run<T: Send>(
     size: usize,
     work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
 ) -> PyResult<T> {
-    let interrupt = Arc::<Interrupt>::default();
-    if size < SMALL {
-        return py.detach(|| ALONE.with(|_| work(&interrupt))).map_err(exception);
+    match size < SMALL {
+        true => py.detach(|| ALONE.with(|_| work(&Arc::default()))).map_err(exception),
+        false => run_in(py, pool()?, work),
     }
-    let (pool, (sender, receiver), interrupt) = (pool()?, channel(), &interrupt);
+}
+
+/// On threads of its own, for work that waits for other calls, which may be in this process.
+pub fn run_apart<T: Send>(
+    py: Python,
+    work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
+) -> PyResult<T> {
+    run_in(py, &new_pool()?, work)
+}
+
+fn run_in<T: Send>(
+    py: Python,
+    pool: &ThreadPool,
+    work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
+) -> PyResult<T> {
+    let ((sender, receiver), interrupt) = (channel(), &Arc::<Interrupt>::default());
     let mut signal = Ok(());
     let result = py.detach(|| {
         let (receiver, signal) = ({ receiver }, &mut signal);
@@ -68,12 +83,18 @@ fn pool() -> PyResult<&'static ThreadPool> {
     if let Some((_, pool)) = known.filter(|known| known.0 == std::process::id()) {
         return Ok(pool);
     }
-    let pool = ThreadPoolBuilder::new().build().map_err(|error| exception(error.into()))?;
-    Ok(known.insert((std::process::id(), Box::leak(Box::new(pool)))).1)
+    Ok(known.insert((std::process::id(), Box::leak(Box::new(new_pool()?)))).1)
 }
 
-/// `OSError` if the system refused something, and otherwise `ValueError`.
+fn new_pool() -> PyResult<ThreadPool> {
+    ThreadPoolBuilder::new().build().map_err(|error| exception(error.into()))
+}
+
+/// What Python itself raised; `OSError` if the system refused something; otherwise `ValueError`.
 pub fn exception(error: anyhow::Error) -> PyErr {
+    if let Some(raised) = error.chain().find_map(|cause| cause.downcast_ref::<PyErr>()) {
+        return Python::attach(|py| raised.clone_ref(py));
+    }
     let Failure { message, io } = error.downcast().unwrap_or_else(Failure::from);
     match io {
         Some(kind) => std::io::Error::new(kind, message).into(),

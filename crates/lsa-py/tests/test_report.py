@@ -68,7 +68,9 @@ def test_every_view_of_every_model(method, page, documents, lsa, tmp_path):
         expect(page.locator("svg.chart").first).to_be_visible()
         page.get_by_role("tab").first.press("ArrowRight")
         page.get_by_role("radio").first.press("ArrowDown")
-        expect(page.locator("h2")).to_contain_text("2: " + Model.load("m.lsa").topics()[1]["name"].split()[0])
+        expect(page.locator("h2")).to_contain_text(
+            "2: " + Model.load("m.lsa").topics()[1]["name"].split()[0]
+        )
     if method == "plsi":
         before = page.locator(".bars").first.inner_text()
         page.get_by_label("Relevance").press("Home")

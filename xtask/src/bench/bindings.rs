@@ -44,3 +44,14 @@ pub fn overhead(case: &Case) -> Result<()> {
     }
     Ok(())
 }
+
+pub fn shapes(case: &Case) -> Result<()> {
+    python::install_package(&python::interpreter("requirements")?)?;
+    let run = once(&mut case.tools.peer("shapes", args!["races", case.texts])?)?;
+    let races: Vec<(String, f64, f64)> = serde_json::from_value(run.report["races"].clone())?;
+    println!("\n| {} | lsa_rs, ms | scikit-learn, ms | Ratio |\n|---|---|---|---|", case.name);
+    for (name, ours, theirs) in races {
+        println!("| {name} | {:.2} | {:.2} | {:.1}x |", 1e3 * ours, 1e3 * theirs, theirs / ours);
+    }
+    Ok(())
+}

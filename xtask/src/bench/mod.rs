@@ -8,6 +8,7 @@ macro_rules! args {
 mod annotate;
 mod bindings;
 mod case;
+mod limits;
 mod lpi;
 mod lsa;
 mod plsi;
@@ -47,7 +48,11 @@ enum Stage {
     Annotate,
     /// The Python package beside the crates
     Python,
-    /// Fits from disk beside those in memory; runs only if named, and needs 16 GB
+    /// The sparse product and the EM sweep, beside the machine's bandwidth and arithmetic
+    Limits,
+    /// Python's estimators beside scikit-learn's, on inputs of many shapes
+    Shapes,
+    /// Fits from disk beside those in memory; runs only if named, and needs 23 GB
     Scale,
 }
 
@@ -123,7 +128,9 @@ impl Bench {
                     }
                     Stage::Read => read::speeds(case, self.data.as_deref())?,
                     Stage::Python if tools.with_peers => bindings::overhead(case)?,
-                    Stage::Python => {}
+                    Stage::Shapes if tools.with_peers => bindings::shapes(case)?,
+                    Stage::Python | Stage::Shapes => {}
+                    Stage::Limits => limits::compare(case)?,
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,
                     Stage::Svd => {

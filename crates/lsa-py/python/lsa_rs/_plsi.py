@@ -78,6 +78,7 @@ class PLSI(Reducer):
         """Gives the mixes, which the fit ends with anyway."""
         fitted = _native.fit_plsi(as_rows(checked(self, X, reset=True)), self._request())
         self._set_fitted(fitted)
+        self.perplexity_: float = fitted["perplexity"]
         return fitted["mixes"]
 
     def _set_fitted(self, fitted: dict[str, Any]) -> None:
@@ -85,7 +86,6 @@ class PLSI(Reducer):
         self.components_ = fitted["components"].T
         self.n_components_ = len(self.components_)
         self.topic_shares_ = np.array(fitted["shares"])
-        self.perplexity_: float = fitted["perplexity"]
         self.log_likelihood_ = np.array(fitted["log_likelihood"])
         self.n_iter_ = len(self.log_likelihood_)
         self._frequencies = np.array(fitted["frequencies"])

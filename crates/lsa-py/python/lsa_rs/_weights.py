@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import DTypeLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -49,8 +50,12 @@ class TfidfTransformer(_Weighting, auto_wrap_output_keys=None):  # type: ignore[
         return self._fit(counts)._weigh(counts)
 
     def _fit(self, counts: Rows) -> TfidfTransformer:
-        idf = _native.inverse_frequencies(counts, bool(self.smooth_idf))
-        return self._set_idf(idf.astype(counts.dtype))
+        frequencies = _native.document_frequencies(counts)
+        return self._set_frequencies(frequencies, counts.shape[0], counts.dtype)
+
+    def _set_frequencies(self, df: Array, documents: int, dtype: DTypeLike) -> TfidfTransformer:
+        idf = _native.inverse_frequencies(df, documents, bool(self.smooth_idf))
+        return self._set_idf(idf.astype(dtype))
 
     def _set_idf(self, idf: Array) -> TfidfTransformer:
         require(self.norm in ("l1", "l2", None), "norm", "'l1', 'l2' or None", self.norm)

@@ -105,23 +105,31 @@ impl<T: Real> Basis<T> {
         MatRef::from_row_major_slice(&sums, measure.len() * BLOCK, BLOCK).to_owned()
     }
 
-    /// The combinations `V·mix` of the leading vectors, as a matrix of their own.
-    pub fn combine(&self, mix: MatRef<f64>) -> Panel<T> {
-        let mix = Panel::<T>::copy_of(mix);
-        let rows = self.storage.as_slice().as_chunks::<BLOCK>().0;
-        let mut out = Panel::zeros(self.len, mix.cols());
-        let chunks = out.view_mut().par_row_chunks_mut(ROTATION_CHUNK).enumerate();
-        chunks.for_each_init(Panel::default, |scratch, (chunk, out)| {
-            let (start, count) = (chunk * ROTATION_CHUNK, out.nrows());
-            let parts = rows.chunks(self.padded_len).map(|block| &block[start..][..count]);
-            combine_rows(parts, &mix, scratch, out);
+    /// The combinations `V·mix` of the leading vectors. They are formed in place, and the rest of
+    /// the basis is freed before they get a matrix of their own.
+    pub fn into_combinations(mut self, mix: MatRef<f64>) -> Panel<T> {
+        self.rotate(mix);
+        let (mut entries, range) = self.storage.into_buffer();
+        entries.truncate(range.start + mix.ncols().next_multiple_of(BLOCK) * self.padded_len);
+        entries.shrink_to_fit();
+        let rows = entries[range.start..].as_chunks::<BLOCK>().0;
+        let mut out = Panel::zeros(self.len, mix.ncols());
+        out.par_rows_mut().enumerate().with_min_len(CHUNK).for_each(|(row, out)| {
+            let (whole, rest) = out.as_chunks_mut::<BLOCK>();
+            let part = |block: usize| &rows[block * self.padded_len + row];
+            whole.iter_mut().enumerate().for_each(|(block, out)| *out = *part(block));
+            if !rest.is_empty() {
+                rest.copy_from_slice(&part(whole.len())[..rest.len()]);
+            }
         });
         out
     }
 
-    /// Replaces the leading blocks by `V·mix`, which is a whole number of blocks wide.
+    /// Replaces the leading blocks by `V·mix`, filled up with zeros to a whole block.
     pub fn rotate(&mut self, mix: MatRef<f64>) {
-        let mix = Panel::<T>::copy_of(mix);
+        let entry =
+            |row, column| T::of(if column < mix.ncols() { mix[(row, column)] } else { 0.0 });
+        let mix = Panel::from_fn(mix.nrows(), mix.ncols().next_multiple_of(BLOCK), entry);
         let len = self.padded_len;
         let mut chunks: Vec<Vec<&mut [Row<T>]>> = Vec::new();
         chunks.resize_with(len.div_ceil(ROTATION_CHUNK), Vec::new);

@@ -79,7 +79,7 @@ impl<'a, T: Real> Lanczos<'a, T> {
                 }
             }
         }
-        let vectors = self.basis.combine(ritz.vectors.get(.., ..count));
+        let vectors = self.basis.into_combinations(ritz.vectors.get(.., ..count));
         let values = ritz.values[..count].to_vec();
         Ok(Eigenpairs { values, vectors, converged, products: self.products })
     }
