@@ -56,7 +56,9 @@ def on_matrices(texts: list[str]) -> Iterator[Race]:
     for name, (rows, k) in inputs.items():
         svds = lsa_rs.TruncatedSVD(k), decomposition.TruncatedSVD(k, random_state=0)
         yield from fit_and_transform(f"TruncatedSVD, {name}", svds, rows)
-    for name, rows in [("sparse", weights), ("dense", dense), ("150 × 4", dense[:150, :4] + 0)]:
+    tall = np.tile(dense[:, :100].astype(np.float64), (20, 1))
+    others = {"sparse": weights, "dense": dense, "dense and tall": tall, "150 × 4": tall[:150, :4]}
+    for name, rows in others.items():
         k = min(20, rows.shape[1] // 2)
         pcas = lsa_rs.PCA(k), decomposition.PCA(k, random_state=0)
         yield from fit_and_transform(f"PCA, {name}", pcas, rows)

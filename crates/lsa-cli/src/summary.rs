@@ -36,7 +36,10 @@ pub fn describe_fit(info: &Info, console: &Console) {
 
 pub fn warn_unless_converged(info: &Info, console: &Console) {
     if !info.fitted.converged() {
-        console.warn("the solver did not converge; try another --seed, or a larger --tolerance");
+        let is_plsi = matches!(info.fitted, Fitted::Plsi(_));
+        let remedy = if is_plsi { "raise --max-iterations" } else { "try another --seed" };
+        console
+            .warn(&format!("the solver did not converge; {remedy}, or give a larger --tolerance"));
     }
 }
 

@@ -52,7 +52,7 @@ impl<'a, B: RowBlocks + ?Sized> BlockOperator<'a, B> {
     pub fn new(source: &'a B) -> Result<Self, Error> {
         let mut parts = Vec::new();
         sweep(source, |first_row, block| {
-            parts.push(Magnitude::of(block.data().iter().copied()));
+            parts.push(Magnitude::of_slice(block.data()));
             check_rows(block, source.shape().1).map_err(|error| error.below(first_row))
         })?;
         Ok(Self { source, magnitude: parts.into_iter().sum() })

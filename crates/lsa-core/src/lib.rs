@@ -40,7 +40,7 @@ pub use {faer, sprs};
 pub use blocks::{BlockOperator, RowBlocks, VisitBlock, VisitBoth};
 pub use centered::{Centered, subtract_outer, weighted_row_sum};
 pub use check::{check_counts, check_rows};
-pub use dense::DenseOperator;
+pub use dense::{DenseOperator, multiply_dense};
 pub use error::Error;
 pub use kernel::{multiply, row_dots};
 pub use memory::{release_freed_memory, zeroed};

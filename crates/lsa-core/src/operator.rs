@@ -34,7 +34,7 @@ pub trait Operator: Sync {
         self.tmul(scratch.view(), out)
     }
 
-    /// Whether its rows are elsewhere, so that solvers should ask for [`gram`](Self::gram) and
+    /// Whether its rows are elsewhere or costly, so that solvers should ask for [`gram`](Self::gram) and
     /// hold nothing with an entry for each row.
     fn is_streamed(&self) -> bool {
         false
@@ -55,14 +55,31 @@ pub struct Magnitude {
 impl Magnitude {
     /// Of stored entries. `energy` is not finite if one of them is not.
     pub fn of<T: Real>(values: impl IntoIterator<Item = T>) -> Self {
-        let (mut energy, mut inexact) = (0.0, 0.0);
-        for value in values {
-            let value = value.widen();
-            let exact = value == f64::from(value as i32) && value.abs() * T::EPSILON <= 2.0;
-            energy += value * value;
-            inexact += if exact { 0.0 } else { value * value };
-        }
-        Self { energy, rounding: inexact * (T::EPSILON / 2.0).powi(2), cancelled: 0.0 }
+        Self::of_slice(&values.into_iter().collect::<Vec<_>>())
+    }
+
+    /// [`of`](Self::of), without a copy.
+    pub fn of_slice<T: Real>(values: &[T]) -> Self {
+        const LANES: usize = 16;
+        let (mut energy, mut inexact) = ([0.0; LANES], [0.0; LANES]);
+        let whole_up_to = (2.0 / T::EPSILON).min(i32::MAX.into());
+        let ((groups, rest), mut last) = (values.as_chunks::<LANES>(), [T::default(); LANES]);
+        last[..rest.len()].copy_from_slice(rest);
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for group in groups.iter().chain([&last]) {
+                    for lane in 0..LANES {
+                        let value = group[lane].widen();
+                        let is_exact = (value == value.trunc()) & (value.abs() <= whole_up_to);
+                        energy[lane] += value * value;
+                        inexact[lane] += if is_exact { 0.0 } else { value * value };
+                    }
+                }
+            },
+        );
+        let rounding = inexact.iter().sum::<f64>() * (T::EPSILON / 2.0).powi(2);
+        Self { energy: energy.iter().sum(), rounding, cancelled: 0.0 }
     }
 }
 

@@ -17,11 +17,7 @@ impl<'a, S: Real> SparseOperator<'a, S> {
     /// Fails if `matrix` is stored by columns, or an entry is not finite.
     pub fn new(matrix: CsrView<'a, S>) -> Result<Self, Error> {
         check_rows(matrix, matrix.cols())?;
-        let parts: Vec<_> = matrix
-            .data()
-            .par_chunks(1 << 16)
-            .map(|part| Magnitude::of(part.iter().copied()))
-            .collect();
+        let parts: Vec<_> = matrix.data().par_chunks(1 << 16).map(Magnitude::of_slice).collect();
         Ok(Self { matrix, transposed: transpose(matrix), magnitude: parts.into_iter().sum() })
     }
 }

@@ -8,10 +8,11 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::arrays::{Aligned, Any, Float, in_precision, panel, to_panel};
+use crate::attributes::Attributes;
+use crate::lpi::{LpiRequest, lpi_attributes};
 use crate::packed::{pack, unpack};
-use crate::reducers::{
-    Attributes, LpiRequest, PlsiRequest, SvdRequest, lpi_attributes, plsi_attributes,
-};
+use crate::plsi::{PlsiRequest, plsi_attributes};
+use crate::svd::SvdRequest;
 use crate::work::{exception, run_apart};
 
 fn in_python<R>(call: impl FnOnce(Python) -> PyResult<R>) -> Result<R, Error> {

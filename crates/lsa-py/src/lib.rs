@@ -1,11 +1,14 @@
 //! `lsa_rs._native`: arrays in, the stages' results out. `python/lsa_rs/_native.pyi` has its types.
 
 mod arrays;
+mod attributes;
 mod census;
 mod driver;
+mod lpi;
 mod model;
 mod packed;
-mod reducers;
+mod plsi;
+mod svd;
 mod vectorizer;
 mod weights;
 mod work;
@@ -18,11 +21,13 @@ mod _native {
     #[pymodule_export]
     use crate::driver::{drive_lpi, drive_plsi, drive_svd};
     #[pymodule_export]
+    use crate::lpi::fit_lpi;
+    #[pymodule_export]
     use crate::model::{NativeModel, call, command};
     #[pymodule_export]
-    use crate::reducers::{
-        affine_map, fit_lpi, fit_plsi, fit_svd, fold_in_plsi, held_out_perplexity, log_likelihood,
-    };
+    use crate::plsi::{fit_plsi, fold_in_plsi, held_out_perplexity, log_likelihood};
+    #[pymodule_export]
+    use crate::svd::{affine_map, fit_svd};
     #[pymodule_export]
     use crate::vectorizer::Vectorizer;
     #[pymodule_export]

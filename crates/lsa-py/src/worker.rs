@@ -21,7 +21,7 @@ pub fn magnitude<'py>(rows: &Any<'py>, first_row: usize) -> PyResult<Any<'py>> {
         let found = run(matrix.py(), rows.values.len(), |_| {
             let rows = rows.view()?;
             check_rows(rows, rows.cols()).map_err(|error| error.below(first_row))?;
-            Ok(Magnitude::of(rows.data().iter().copied()))
+            Ok(Magnitude::of_slice(rows.data()))
         })?;
         Ok(vec![found.energy, found.rounding].into_pyarray(matrix.py()).into_any())
     }

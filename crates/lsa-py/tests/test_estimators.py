@@ -158,3 +158,19 @@ def test_a_forked_child_has_threads_of_its_own(counts):
     expected = singular_values(counts)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(singular_values, [counts]).get(60) == expected
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize(("dtype", "smallest"), [("f4", 0.1), ("f8", 0.1), ("f8", 1e-9)])
+def test_a_tall_dense_matrix_keeps_its_small_singular_values(dtype, smallest, order):
+    random = np.random.default_rng(0)
+    left, right = (np.linalg.qr(random.normal(size=(n, 40)))[0] for n in (9000, 40))
+    rows = np.asarray(left * np.geomspace(1, smallest, 40) @ right, dtype, order=order)
+    pca = PCA(40).fit(rows)
+    centred = rows.astype(float) - rows.mean(axis=0, dtype=float)
+    np.testing.assert_allclose(pca.singular_values_, np.linalg.svdvals(centred), 1e-4)
+    np.testing.assert_allclose(pca.transform(rows), centred @ pca.components_.T, atol=1e-6)
+    rows[8000, 3] = np.inf
+    for call in (pca.transform, pca.fit):
+        with pytest.raises(ValueError, match="row 8000, column 3"):
+            call(rows)

@@ -6,10 +6,21 @@ use crate::Folder;
 
 #[test]
 fn format_1() {
+    insta::assert_snapshot!(answers(1));
+}
+
+/// These also have n-grams and a kept field.
+#[test]
+fn format_2() {
+    insta::assert_snapshot!(answers(2));
+}
+
+fn answers(version: u32) -> String {
     let folder = Folder::new();
     let mut answers = String::new();
     for name in ["lsa", "pca", "lpi", "plsi", "none", "words"] {
-        let fixture = format!("{}/tests/fixtures/v1-{name}.lsa", env!("CARGO_MANIFEST_DIR"));
+        let fixture =
+            format!("{}/tests/fixtures/v{version}-{name}.lsa", env!("CARGO_MANIFEST_DIR"));
         std::fs::copy(fixture, folder.path("m.lsa")).unwrap();
         let info = folder.rows("info m.lsa").remove(0);
         let question = if name == "words" {
@@ -27,7 +38,10 @@ fn format_1() {
         if name != "words" {
             folder.ok("search m.lsa oven --explain");
             folder.ok("add m.lsa --refit");
+            if version >= 2 {
+                assert_eq!(folder.rows("cluster m.lsa --clusters 2 --by shelf").len(), 4);
+            }
         }
     }
-    insta::assert_snapshot!(answers);
+    answers
 }

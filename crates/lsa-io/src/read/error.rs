@@ -98,7 +98,7 @@ pub enum Problem {
     Pairs,
     #[error("two columns are called `{0}`; rename one")]
     RepeatedField(String),
-    #[error("there is no field `{name}`, only {}; choose one with {flag}", list(found))]
+    #[error("there is no field `{name}`, {}", instead(found, flag))]
     NoField { name: String, found: Vec<String>, flag: &'static str },
     #[error("the fields {} differ only in case; give the exact name with {flag}", list(found))]
     AmbiguousField { found: Vec<String>, flag: &'static str },
@@ -169,5 +169,12 @@ fn list(names: &[String]) -> String {
     const SHOWN: usize = 40;
     let mut quoted: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{name:.60}`")).collect();
     quoted.extend((names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN)));
-    if names.is_empty() { "none at all".into() } else { quoted.join(", ") }
+    quoted.join(", ")
+}
+
+fn instead(found: &[String], flag: &str) -> String {
+    match found {
+        [] => "nor any other; check that it is not empty".into(),
+        _ => format!("only {}; choose one with {flag}", list(found)),
+    }
 }

@@ -50,6 +50,9 @@ pub(super) fn read(mut lines: Lines, is_labelled: bool) -> Result<CountMatrix, R
             return Err(invalid(&lines, what + "; mend it, or choose another --input-format"));
         }
     }
+    if rows == 0 {
+        return Err(invalid(&lines, "it holds no documents; give a file with one a line".into()));
+    }
     let counts = entries.assemble((rows, cols), u32::from(!has_zero));
     Ok(CountMatrix {
         counts: counts.map_err(|what| invalid(&lines, what))?,
