@@ -51,7 +51,7 @@ pub(super) fn read(mut lines: Lines, is_labelled: bool) -> Result<CountMatrix, R
         }
     }
     if rows == 0 {
-        return Err(invalid(&lines, "it holds no documents; give a file with one a line".into()));
+        return Err(invalid(&lines, "it holds no documents; give a file with one a line"));
     }
     let counts = entries.assemble((rows, cols), u32::from(!has_zero));
     Ok(CountMatrix {
