@@ -110,8 +110,14 @@ def test_a_pipeline_takes_a_dataframe_and_is_then_an_ordinary_one(documents):
     local = make_pipeline(lsa_rs.TfidfVectorizer(min_df=8), lsa_rs.TruncatedSVD(4)).fit(documents)
     remote = on_dask.fit(clone(local), frame)
     assert_allclose(remote[-1].singular_values_, local[-1].singular_values_, 1e-4)
-    some = frame[frame["id"] < 5]
+    some = frame[frame["id"] < 5]["Text"]
     assert_allclose(on_dask.transform(remote, some).compute(), remote.transform(documents[:5]))
+
+
+def test_a_dense_dask_array_is_cut_into_rows(counts):
+    dense = counts.toarray()
+    remote = on_dask.fit(lsa_rs.PCA(3), dask.array.from_array(dense, (500, 400)))
+    assert_allclose(remote.singular_values_, lsa_rs.PCA(3).fit(dense).singular_values_, 1e-4)
 
 
 class DieOnce(WorkerPlugin):

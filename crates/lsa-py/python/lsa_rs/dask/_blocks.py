@@ -45,7 +45,7 @@ class Blocks:
                 "the data must be a Dask bag, series, dataframe or array, or a list of blocks, "
                 f"not {type(data).__name__}; `dask.bag.from_sequence` makes a bag of texts"
             )
-        if hasattr(data, "columns"):
+        if hasattr(data, "columns") and data.ndim == 2:
             data = data[_text_column(list(data.columns))]
         if hasattr(data, "chunks"):
             return cls(list(data.rechunk({1: -1}).to_delayed().ravel()))
