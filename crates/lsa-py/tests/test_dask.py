@@ -152,6 +152,8 @@ def test_bad_input_is_named(counts, documents):
     for estimator, data, message in [
         (lsa_rs.TruncatedSVD(), cut(broken), "row 700"),
         (lsa_rs.PLSI(), cut(broken), "row 700"),
+        (lsa_rs.TfidfTransformer(), [counts, broken], "block 1 .* row 700"),
+        (lsa_rs.CountVectorizer(), [documents, ["a", None]], "block 1 .* document 1 "),
         (lsa_rs.PCA(2), [counts, counts[:, :5]], "as many columns"),
         (lsa_rs.PCA(2), [counts[:0]], "no documents"),
         (lsa_rs.PCA(2), [documents], "vectorizer"),

@@ -73,9 +73,13 @@ class Blocks:
         ]
         return list(self.client.compute(tasks))
 
+    def read(self, work: Callable[..., Any], *arguments: object) -> list[Future[Any]]:
+        """`map`, for work that may refuse its input and knows only the places within it."""
+        return self.map(_naming_block, list(range(len(self.parts))), work, *arguments)
+
     def then(self, work: Callable[..., Any], *arguments: object) -> Blocks:
         """The matrices that `work` makes of the blocks that have rows, kept on the workers."""
-        parts = self.map(_unless_empty, work, *arguments)
+        parts = self.read(_unless_empty, work, *arguments)
         found = self.gather([self.submit(_describe, part) for part in parts])
         kept = [(part, *shape) for part, shape in zip(parts, found, strict=True) if shape]
         if not kept:
@@ -123,6 +127,13 @@ def _text_column(columns: list[object]) -> object:
 
 def _as_list(part: Iterable[object]) -> list[object]:
     return part.tolist() if hasattr(part, "tolist") else list(part)
+
+
+def _naming_block(block: Block, number: int, work: Callable[..., Any], *arguments: object) -> Sum:
+    try:
+        return work(block, *arguments)
+    except ValueError as error:
+        raise ValueError(f"within block {number} (from 0): {error}") from None
 
 
 def _unless_empty(block: Block, work: Callable[..., Any], *arguments: object) -> Block:

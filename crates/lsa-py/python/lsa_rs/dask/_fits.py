@@ -28,7 +28,7 @@ def _vocabulary(vectorizer: CountVectorizer, texts: Blocks, y: object) -> None:
         vectorizer._set_terms(vectorizer._fixed_terms())
         return
     rules, limits = vectorizer._rules(), vectorizer._limits()
-    census = texts.total(texts.map(_census, texts.share(clone(vectorizer))), _native.add_censuses)
+    census = texts.total(texts.read(_census, texts.share(clone(vectorizer))), _native.add_censuses)
     vectorizer._set_counter(_native.Vectorizer.of_census(rules, census, limits))
 
 
@@ -43,14 +43,14 @@ def _tfidf_of_texts(vectorizer: TfidfVectorizer, texts: Blocks, y: object) -> No
 @fit_step.register
 def _tfidf(weighting: TfidfTransformer, counts: Blocks, y: object) -> None:
     rows = _rows_for(weighting, counts)
-    frequencies = rows.total(rows.map(_native.document_frequencies))
+    frequencies = rows.total(rows.read(_native.document_frequencies))
     weighting._set_frequencies(frequencies, rows.shape[0], rows.dtype)
 
 
 @fit_step.register
 def _ppmi(weighting: PPMITransformer, counts: Blocks, y: object) -> None:
     rows = _rows_for(weighting, counts)
-    weighting.column_totals_ = rows.total(rows.map(_native.column_totals))
+    weighting.column_totals_ = rows.total(rows.read(_native.column_totals))
 
 
 @fit_step.register
