@@ -43,7 +43,7 @@ pub use check::{check_counts, check_rows};
 pub use dense::{DenseOperator, multiply_dense};
 pub use error::Error;
 pub use kernel::{multiply, row_dots};
-pub use memory::{release_freed_memory, zeroed};
+pub use memory::{read_ahead, release_freed_memory, zeroed};
 pub use operator::{Magnitude, Operator, Transposed};
 pub use panel::Panel;
 pub use progress::{Progress, Silent};

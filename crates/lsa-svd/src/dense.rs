@@ -1,4 +1,5 @@
-//! Dense `f64` steps. All run on one thread: faer's parallel ones differ by thread count.
+//! Dense `f64` steps. faer's results depend on how many parts it cuts the work into, so that
+//! number is fixed here, whatever the thread count.
 
 use faer::diag::Diag;
 use faer::dyn_stack::{MemBuffer, MemStack};
@@ -10,6 +11,10 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 use crate::SvdError;
+
+/// Smaller eigenproblems are not worth sharing among threads.
+const SHARED_FROM: usize = 256;
+const PARTS: usize = 8;
 
 pub(crate) fn product(a: MatRef<f64>, b: MatRef<f64>) -> Mat<f64> {
     let mut out = Mat::zeros(a.nrows(), b.ncols());
@@ -27,17 +32,14 @@ pub(crate) fn eigen(a: MatRef<f64>) -> Result<(Vec<f64>, Mat<f64>), SvdError> {
     let scale = -a.norm_max().max(f64::MIN_POSITIVE);
     let scaled = Mat::from_fn(n, n, |row, col| a[(row, col)] / scale);
     let (mut values, mut vectors) = (Diag::zeros(n), Mat::zeros(n, n));
-    let space = self_adjoint_evd_scratch::<f64>(
-        n,
-        ComputeEigenvectors::Yes,
-        Par::Seq,
-        faer::Spec::default(),
-    );
+    let parts = if n < SHARED_FROM { Par::Seq } else { Par::rayon(PARTS) };
+    let space =
+        self_adjoint_evd_scratch::<f64>(n, ComputeEigenvectors::Yes, parts, faer::Spec::default());
     self_adjoint_evd(
         scaled.as_ref(),
         values.as_mut(),
         Some(vectors.as_mut()),
-        Par::Seq,
+        parts,
         MemStack::new(&mut MemBuffer::new(space)),
         faer::Spec::default(),
     )

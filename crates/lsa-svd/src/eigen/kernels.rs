@@ -1,7 +1,7 @@
 //! Products of tall blocks that are [`BLOCK`] wide, a shape too thin for general matmul.
 
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
-use lsa_core::Real;
+use lsa_core::{Real, read_ahead};
 use pulp::{Arch, Simd, WithSimd};
 
 use super::BLOCK;
@@ -47,6 +47,7 @@ impl<T: Real> InnerProducts<'_, T> {
             for pass in 0..BLOCK / SUMS {
                 let mut sums = [T::splat(simd, T::of(0.0)); SUMS];
                 for (v, w) in self.v.iter().zip(self.w) {
+                    read_ahead(v);
                     let w = load::<T, S>(w, column);
                     for (sum, &v) in sums.iter_mut().zip(&v[pass * SUMS..][..SUMS]) {
                         *sum = T::vmul_add(simd, T::splat(simd, v), w, *sum);
@@ -91,6 +92,7 @@ impl<T: Real> WithSimd for AddProduct<'_, T> {
                 let column = register * T::lanes::<S>();
                 let mut sums = [T::splat(simd, T::of(0.0)); ROW_GROUP];
                 for row in 0..ROW_GROUP {
+                    read_ahead(&v[row]);
                     sums[row] = load::<T, S>(&w[row], column);
                 }
                 for (depth, factor) in self.factor.iter().enumerate() {
