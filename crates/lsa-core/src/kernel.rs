@@ -7,7 +7,7 @@
 use faer::{MatMut, MatRef};
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::{CsrView, Real};
+use crate::{CsrView, Real, read_ahead};
 
 /// Non-zeros × columns that are worth a task of their own.
 const GRAIN: usize = 1 << 19;
@@ -94,6 +94,8 @@ impl<S: Real, T: Real> Product<'_, S, T> {
                 };
             }
             while start + WAYS <= stop {
+                read_ahead(self.indices.as_ptr().wrapping_add(start));
+                read_ahead(self.values.as_ptr().wrapping_add(start));
                 for (way, sum) in sums.iter_mut().enumerate() {
                     add_entry!(start + way, sum);
                 }

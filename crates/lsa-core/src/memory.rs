@@ -41,8 +41,8 @@ pub fn release_freed_memory() {
 /// Asks for the memory some way past `place`, for a loop that has too much to do for each cache
 /// line to run ahead by itself.
 #[inline(always)]
-pub fn read_ahead<T>(place: &T) {
-    let _later = std::ptr::from_ref(place).wrapping_byte_add(2048);
+pub fn read_ahead<T>(place: *const T) {
+    let _later = place.wrapping_byte_add(2048);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: it is only a hint, which may name any address, and every x86-64 processor has it.
     unsafe {
