@@ -25,6 +25,7 @@
 
 mod affinity;
 mod cliques;
+mod conjugate;
 mod direct;
 mod embedding;
 mod error;
