@@ -2,7 +2,7 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{MatMut, MatRef};
 use rayon::prelude::*;
 
-use crate::{Error, Magnitude, Operator, Panel, Real};
+use crate::{Error, Magnitude, Operator, Panel, Real, vectorized};
 
 /// Rows of one task. Fixed, so that sums do not depend on the thread count.
 const CHUNK: usize = 2048;
@@ -112,13 +112,19 @@ impl<A: Operator> Operator for Centered<'_, A> {
 pub fn weighted_row_sum<T: Real>(x: MatRef<T>, weight: impl Fn(usize) -> f64 + Sync) -> Vec<f64> {
     let part = |(chunk, rows): (usize, MatRef<T>)| {
         let mut sums = vec![0.0; x.ncols()];
-        for (row, values) in rows.row_iter().enumerate() {
-            let weight = weight(chunk * CHUNK + row);
-            let values = values.try_as_row_major().expect("blocks are row-major").as_slice();
-            for (sum, value) in sums.iter_mut().zip(values) {
-                *sum += weight * value.widen();
-            }
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for (row, values) in rows.row_iter().enumerate() {
+                    let weight = weight(chunk * CHUNK + row);
+                    let values =
+                        values.try_as_row_major().expect("blocks are row-major").as_slice();
+                    for (sum, value) in sums.iter_mut().zip(values) {
+                        *sum += weight * value.widen();
+                    }
+                }
+            },
+        );
         sums
     };
     let parts: Vec<_> = x.par_row_chunks(CHUNK).enumerate().map(part).collect();
@@ -132,13 +138,18 @@ fn squared_length(values: &[f64]) -> f64 {
 /// `out[row] −= left(row)·right`, on the rayon pool.
 pub fn subtract_outer<T: Real>(out: MatMut<T>, left: impl Fn(usize) -> f64 + Sync, right: &[f64]) {
     out.par_row_chunks_mut(CHUNK).enumerate().for_each(|(chunk, rows)| {
-        for (row, values) in rows.row_iter_mut().enumerate() {
-            let left = left(chunk * CHUNK + row);
-            let values =
-                values.try_as_row_major_mut().expect("blocks are row-major").as_slice_mut();
-            for (value, right) in values.iter_mut().zip(right) {
-                *value = T::of(value.widen() - left * right);
-            }
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for (row, values) in rows.row_iter_mut().enumerate() {
+                    let left = left(chunk * CHUNK + row);
+                    let values =
+                        values.try_as_row_major_mut().expect("blocks are row-major").as_slice_mut();
+                    for (value, right) in values.iter_mut().zip(right) {
+                        *value = T::of(value.widen() - left * right);
+                    }
+                }
+            },
+        );
     });
 }

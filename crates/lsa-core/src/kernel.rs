@@ -158,6 +158,15 @@ impl<S: Real, T: Real> WithSimd for Product<'_, S, T> {
     }
 }
 
+/// Runs `work` compiled for the widest SIMD that the processor has. Mark it `#[inline(always)]`.
+///
+/// The bound makes it a plain `FnOnce`. Given straight to pulp, a closure that could be called again
+/// is reached through a shim, which is compiled without those instructions.
+#[inline(always)]
+pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    Arch::new().dispatch(work)
+}
+
 /// Appends to `out` the dot product of `x` with each of `rows`, which are as long as it.
 pub fn row_dots<'a, T: Real>(x: &[T], rows: impl Iterator<Item = &'a [T]>, out: &mut Vec<T>) {
     struct Dots<'a, T, I>(&'a [T], I, &'a mut Vec<T>);

@@ -38,14 +38,19 @@ pub fn release_freed_memory() {
     }
 }
 
-/// Asks for the memory some way past `place`, for a loop that has too much to do for each cache
-/// line to run ahead by itself.
+/// Asks for the cache line at `place`, which need not be valid, ahead of its use.
 #[inline(always)]
-pub fn read_ahead<T>(place: *const T) {
-    let _later = place.wrapping_byte_add(2048);
+pub fn prefetch<T>(place: *const T) {
+    let _address = place.cast::<i8>();
     #[cfg(target_arch = "x86_64")]
     // SAFETY: it is only a hint, which may name any address, and every x86-64 processor has it.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_later.cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
     }
+}
+
+/// [`prefetch`] some way past `place`, for a loop too busy to run ahead of its reads by itself.
+#[inline(always)]
+pub fn read_ahead<T>(place: *const T) {
+    prefetch(place.wrapping_byte_add(2048));
 }

@@ -1,6 +1,6 @@
 use faer::{MatMut, MatRef};
 
-use crate::{Error, Panel, Real};
+use crate::{Error, Panel, Real, vectorized};
 
 /// A matrix `A`, known by its products with row-major blocks of vectors.
 ///
@@ -65,7 +65,7 @@ impl Magnitude {
         let whole_up_to = (2.0 / T::EPSILON).min(i32::MAX.into());
         let ((groups, rest), mut last) = (values.as_chunks::<LANES>(), [T::default(); LANES]);
         last[..rest.len()].copy_from_slice(rest);
-        pulp::Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || {
                 for group in groups.iter().chain([&last]) {

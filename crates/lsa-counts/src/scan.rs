@@ -3,9 +3,8 @@
 //! An ASCII span is exactly one word of the tokenizer. Every other byte counts as a letter here,
 //! so a span with such bytes may hold any number of words, which `segment` finds later.
 
+use lsa_core::vectorized;
 use std::ops::Range;
-
-use pulp::Arch;
 
 use crate::Tokenizer;
 
@@ -34,7 +33,7 @@ impl Scanner {
         let (mut found, mut inside) = (0, 0);
         // Going one byte past the end closes the last span.
         for first in (0..=text.len()).step_by(STRETCH) {
-            Arch::new().dispatch(
+            vectorized(
                 #[inline(always)]
                 || {
                     for start in (first..(text.len() + 1).min(first + STRETCH)).step_by(LANES) {

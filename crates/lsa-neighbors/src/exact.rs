@@ -8,8 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use lsa_core::faer::linalg::matmul::matmul;
 use lsa_core::faer::{Accum, Par};
-use lsa_core::{Csr, CsrView, Error, Panel, Progress, transpose};
-use pulp::Arch;
+use lsa_core::{Csr, CsrView, Error, Panel, Progress, transpose, vectorized};
 use rayon::prelude::*;
 
 use crate::lists::Lists;
@@ -124,7 +123,7 @@ impl<'a> Index<'a> {
                     );
                 }
                 let later = first.max(row + 1);
-                Arch::new().dispatch(
+                vectorized(
                     #[inline(always)]
                     || lists.offer_both_ways(row, later, &scores[later - first..tile.len()]),
                 );

@@ -8,8 +8,7 @@
 use std::borrow::Cow;
 use std::mem::swap;
 
-use lsa_core::{Csr, Panel, Real, weighted_row_sum};
-use pulp::Arch;
+use lsa_core::{Csr, Panel, Real, vectorized, weighted_row_sum};
 use rayon::prelude::*;
 
 use crate::data::Data;
@@ -231,7 +230,7 @@ impl<T: Real> Factor<T> {
 
 pub(crate) fn raise_panel<T: Real>(panel: &mut Panel<T>, power: f64) {
     panel.as_mut_slice().par_chunks_mut(1 << 14).for_each(|part| {
-        Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || raise(part, power),
         )

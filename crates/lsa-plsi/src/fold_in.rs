@@ -92,6 +92,7 @@ impl<T: Real> WithSimd for Task<'_, T> {
             indices.extend(indices.len() as u32..document.nnz() as u32);
             probabilities.resize(document.nnz(), T::of(0.0));
             let entries = Entries {
+                later: &[],
                 indices: &indices[..document.nnz()],
                 counts: document.data(),
                 other: gathered.as_slice(),

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use lsa_core::faer::MatRef;
-use lsa_core::{Csr, CsrView, Progress, Real, Reducer, build_rows, filter_entries};
-use pulp::Arch;
+use lsa_core::{Csr, CsrView, Progress, Real, Reducer, build_rows, filter_entries, vectorized};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -142,7 +141,7 @@ pub(crate) fn log_likelihood<T: Real>(
             *probability =
                 T::of((1.0 - share) * probability.widen() + share * frequencies[term as usize]);
         }
-        Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || weighted_log_sum(entries.data(), probabilities),
         )

@@ -5,7 +5,7 @@
 //! `x ∘ Σ_i y_i·c_i/(x·y_i)`. No posterior is ever stored.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use lsa_core::Real;
+use lsa_core::{Real, prefetch};
 use pulp::Simd;
 
 /// Rows are padded to whole cache lines. The padding gets the weight 0.
@@ -28,6 +28,8 @@ pub(crate) fn per_topic<T: Real>(
 pub(crate) struct Entries<'a, T> {
     pub indices: &'a [u32],
     pub counts: &'a [T],
+    /// For each entry, perhaps the index of a later one, whose row is fetched meanwhile.
+    pub later: &'a [u32],
     pub other: &'a [T],
     /// The background's probability: a part for the whole row, and a part by index if not empty.
     pub background: (T, &'a [T]),
@@ -48,19 +50,22 @@ impl<S: Simd> Rows<S> {
         probabilities: &mut [T],
         out: &mut [T],
     ) {
-        match out.len() / T::lanes::<S>() {
-            1 => self.expect_in_registers::<T, 1>(row, entries, probabilities, out),
-            2 => self.expect_in_registers::<T, 2>(row, entries, probabilities, out),
-            3 => self.expect_in_registers::<T, 3>(row, entries, probabilities, out),
-            4 => self.expect_in_registers::<T, 4>(row, entries, probabilities, out),
-            6 => self.expect_in_registers::<T, 6>(row, entries, probabilities, out),
-            7 => self.expect_in_registers::<T, 7>(row, entries, probabilities, out),
-            8 => self.expect_in_registers::<T, 8>(row, entries, probabilities, out),
-            registers => {
-                let mut weights = vec![T::splat(self.0, T::of(0.0)); registers];
-                self.expect_with(row, entries, probabilities, &mut weights, cast_slice_mut(out));
-            }
+        macro_rules! unrolled_for {
+            ($($registers:literal)*) => {
+                match out.len() / T::lanes::<S>() {
+                    $($registers => {
+                        self.expect_in_registers::<T, $registers>(row, entries, probabilities, out)
+                    })*
+                    registers => {
+                        let mut weights = vec![T::splat(self.0, T::of(0.0)); registers];
+                        let sums = cast_slice_mut(out);
+                        self.expect_with(row, entries, probabilities, &mut weights, sums);
+                    }
+                }
+            };
         }
+        // Every width up to 128 topics in `f32`, with AVX-512 or AVX2.
+        unrolled_for!(1 2 3 4 5 6 7 8 10 12 14 16)
     }
 
     #[inline(always)]
@@ -95,9 +100,16 @@ impl<S: Simd> Rows<S> {
         }
         // In batches: no long chain from a load through a division to a sum, and the batch's
         // rows are still in the nearest cache when they are needed again.
+        let mut later = entries.later.iter();
         let batches = entries.indices.chunks(BATCH).zip(entries.counts.chunks(BATCH));
         for ((indices, counts), probabilities) in batches.zip(probabilities.chunks_mut(BATCH)) {
             for (&index, probability) in indices.iter().zip(&mut *probabilities) {
+                if let Some(&later) = later.next() {
+                    let row = other.as_ptr().wrapping_add(later as usize * n);
+                    for line in 0..size_of_val(weights) / 64 {
+                        prefetch(row.wrapping_byte_add(64 * line));
+                    }
+                }
                 let other = &other[index as usize * n..][..n];
                 let mut dot = T::vmul(simd, weights[0], other[0]);
                 for at in 1..n {

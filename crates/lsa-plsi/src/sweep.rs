@@ -10,6 +10,8 @@ use crate::math::{raise, weighted_log_sum};
 
 /// Non-zeros and rows of one task. Fixed, so that sums do not depend on the thread count.
 const GRAIN: u64 = 8192;
+/// Entries by which fetching the other factor's rows runs ahead, across the ends of rows.
+const LOOK_AHEAD: usize = 24;
 /// No topic's share of a document falls below this.
 pub(crate) const MIX_FLOOR: f64 = 1e-10;
 
@@ -115,6 +117,7 @@ impl<T: Real> WithSimd for Part<'_, T> {
             let entries = Entries {
                 indices: &indices[range.clone()],
                 counts: &counts[range.clone()],
+                later: indices.get(range.start + LOOK_AHEAD..).unwrap_or_default(),
                 other: sweep.other.as_slice(),
                 background: match sweep.side {
                     Side::Documents => (zero, &rule.background),

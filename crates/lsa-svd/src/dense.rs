@@ -13,7 +13,7 @@ use faer::{Accum, Mat, MatMut, MatRef, Par};
 use crate::SvdError;
 
 /// Smaller eigenproblems are not worth sharing among threads.
-const SHARED_FROM: usize = 256;
+const SHARED_FROM: usize = 300;
 const PARTS: usize = 8;
 
 pub(crate) fn product(a: MatRef<f64>, b: MatRef<f64>) -> Mat<f64> {

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use anyhow::Result;
-use lsa_core::{Panel, multiply, zeroed};
+use lsa_core::{Panel, multiply, vectorized, zeroed};
 use lsa_plsi::PlsiOptions;
 use pulp::{Arch, Simd, WithSimd};
 
@@ -71,9 +71,7 @@ fn bandwidth(bytes: usize) -> f64 {
         // Each starts elsewhere, or one would fetch for all.
         let (front, back) = buffer.split_at(buffer.len() / thread.num_threads() * thread.index());
         for part in (0..passes).flat_map(|_| [back, front]) {
-            black_box(
-                Arch::new().dispatch(|| black_box(part).iter().fold(0, |all, word| all ^ word)),
-            );
+            black_box(vectorized(|| black_box(part).iter().fold(0, |all, word| all ^ word)));
         }
     };
     let seconds = fastest(5, || drop(rayon::broadcast(read)));
