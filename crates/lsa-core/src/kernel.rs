@@ -7,7 +7,7 @@
 use faer::{MatMut, MatRef};
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::{CsrView, Real, read_ahead};
+use crate::{CsrView, Real, prefetch, read_ahead};
 
 /// Non-zeros × columns that are worth a task of their own.
 const GRAIN: usize = 1 << 19;
@@ -96,6 +96,15 @@ impl<S: Real, T: Real> Product<'_, S, T> {
             while start + WAYS <= stop {
                 read_ahead(self.indices.as_ptr().wrapping_add(start));
                 read_ahead(self.values.as_ptr().wrapping_add(start));
+                // Wide rows fill the processor's window before it gets to the next.
+                if WAYS == 1
+                    && let Some(&later) = self.indices.get(start + 16)
+                {
+                    let row = x.wrapping_offset(later as isize * stride);
+                    for line in 0..size_of_val(&total) / 64 {
+                        prefetch(row.wrapping_byte_add(64 * line));
+                    }
+                }
                 for (way, sum) in sums.iter_mut().enumerate() {
                     add_entry!(start + way, sum);
                 }

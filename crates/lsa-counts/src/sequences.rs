@@ -41,12 +41,12 @@ impl Corpus {
         .expect("only reading a file can fail");
         let starting_with = |first: usize| {
             // The words that follow, as one number that sorts as they do.
-            let tail = |&position: &usize| {
+            let tail = |position: usize| {
                 let mut after = stream.after(position).take(max_words.saturating_sub(1)).fuse();
                 (1..MAX_WORDS)
                     .fold(0u128, |tail, _| tail << 32 | u128::from(after.next().unwrap_or(END)))
             };
-            let mut tails: Vec<u128> = stream.positions(first).iter().map(tail).collect();
+            let mut tails: Vec<u128> = stream.visit(first).map(tail).collect();
             tails.sort_unstable();
             let mut found = Vec::new();
             extend(&tails, [first as u32, END, END, END], 1, min_count, &mut found);

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use lsa_core::prefetch;
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};
@@ -91,6 +92,19 @@ impl Stream {
     /// Where a word occurs, in order.
     pub fn positions(&self, word: usize) -> &[usize] {
         &self.positions[self.starts[word]..self.starts[word + 1]]
+    }
+
+    /// Its [`positions`](Self::positions), with the text around later ones fetched meanwhile.
+    #[inline]
+    pub fn visit(&self, word: usize) -> impl Iterator<Item = usize> {
+        (self.starts[word]..self.starts[word + 1]).map(|at| {
+            if let Some(&later) = self.positions.get(at + 12) {
+                let place = self.words.as_ptr().wrapping_add(later);
+                prefetch(place.wrapping_sub(5));
+                prefetch(place.wrapping_add(5));
+            }
+            self.positions[at]
+        })
     }
 
     /// The words after a position, up to the next [`END`].

@@ -228,7 +228,7 @@ impl Gatherer<'_> {
                     distinct += usize::from(*sum == 0);
                     *sum += weight;
                 };
-                for &position in self.stream.positions(word) {
+                for position in self.stream.visit(word) {
                     if self.options.side != Side::Right {
                         self.stream.before(position).zip(&self.weights).for_each(&mut add);
                     }

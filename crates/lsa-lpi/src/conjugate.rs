@@ -98,3 +98,37 @@ fn add_product<T: Real>(out: &mut Panel<T>, sign: f64, a: &Panel<T>, factor: &Pa
     let chunks = out.view_mut().par_row_chunks_mut(CHUNK).zip(a.view().par_row_chunks(CHUNK));
     chunks.for_each(|(out, a)| matmul(out, Accum::Add, a, factor.view(), T::of(sign), Par::Seq));
 }
+
+#[cfg(test)]
+mod tests {
+    use lsa_core::SparseOperator;
+    use lsa_core::faer::linalg::solvers::Solve;
+    use lsa_testkit::generate::Zipf;
+    use lsa_testkit::reference::{dense, widened};
+
+    use super::*;
+
+    #[test]
+    fn it_equals_a_dense_solver_also_for_dependent_or_too_many_columns() {
+        for terms in [3, 40, 300] {
+            let counts = Zipf::new(500, terms, 1).counts::<f32>();
+            let mut random = fastrand::Rng::with_seed(0);
+            let mut targets = Panel::from_fn(terms, 32, |_, _| random.f32() - 0.5);
+            for row in (0..terms).map(|term| term * 32) {
+                let row = &mut targets.as_mut_slice()[row..];
+                (row[1], row[2], row[3]) = (0.0, 1e-6 * row[0], row[0] + 1e-4 * row[3]);
+            }
+            let matrix = dense(&counts);
+            let system = matrix.transpose() * &matrix + Mat::<f64>::identity(terms, terms);
+            let expected = system.partial_piv_lu().solve(widened(&targets));
+
+            let operator = SparseOperator::new(counts.view()).unwrap();
+            let (found, converged) =
+                conjugate_gradients(&operator, (targets, 32), 1.0, 1e-5, &Silent).unwrap();
+            assert!(converged);
+            for (found, expected) in widened(&found).col_iter().zip(expected.col_iter()) {
+                assert!((found - expected).norm_l2() <= 1e-3 * expected.norm_l2(), "{terms} terms");
+            }
+        }
+    }
+}

@@ -43,9 +43,14 @@ fn textbook_step(
 fn plain_steps_equal_the_textbooks_for_any_k() {
     let sparse_counts = Zipf::new(90, 80, 1).counts::<f64>();
     let counts = dense(&sparse_counts);
-    for (k, beta, background) in
-        [(1, 1.0, 0.0), (3, 1.0, 0.0), (17, 0.8, 0.0), (40, 1.0, 0.3), (75, 0.7, 0.5)]
-    {
+    for (k, beta, background) in [
+        (1, 1.0, 0.0),
+        (3, 1.0, 0.0),
+        (17, 0.8, 0.0),
+        (40, 1.0, 0.3),
+        (65, 1.0, 0.0),
+        (75, 0.7, 0.5),
+    ] {
         let start = Panel::from_fn(80, k, |term, topic| ((term * 7 + topic * 13) % 11) as f64);
         // A warm start is mixed with 1% of the word frequencies, and its mixes are even.
         let given = normalize_rows(widened(&start).transpose().to_owned());
