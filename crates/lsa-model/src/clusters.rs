@@ -33,7 +33,7 @@ pub struct Cluster {
     pub terms: Vec<usize>,
     /// The rows of up to three documents nearest to its centre.
     pub documents: Vec<usize>,
-    /// Its mean Jaccard overlap with the likest group of each other restart, if there was one.
+    /// Its mean Jaccard overlap with the likest group of other restarts, if there was one.
     pub stability: Option<f64>,
     /// The NPMI coherence of its terms.
     pub npmi: f64,

@@ -12,6 +12,7 @@ const SAMPLE: usize = 20_000;
 /// The number of clusters is chosen on at most this many points.
 const CHOICE_SAMPLE: usize = 4000;
 const MOST_CHOSEN: usize = 20;
+const ALTERNATIVES: usize = 10;
 
 /// How to cluster.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +27,7 @@ pub struct KMeansOptions {
 
 impl Default for KMeansOptions {
     fn default() -> Self {
-        Self { clusters: None, restarts: 10, seed: 0 }
+        Self { clusters: None, restarts: 30, seed: 0 }
     }
 }
 
@@ -51,7 +52,7 @@ pub struct Clustering {
     pub assignments: Vec<Option<usize>>,
     /// Each point's squared distance from its centre.
     pub distances: Vec<f32>,
-    /// What each of the other restarts would assign, to judge stability by.
+    /// What up to ten other restarts, from tight to loose, would assign: to judge stability by.
     pub alternatives: Vec<Vec<Option<usize>>>,
 }
 
@@ -75,7 +76,7 @@ impl KMeansOptions {
             .filter(Result::is_ok)
             .unwrap_or_else(|| runs(&all))?
             .into_iter();
-        let best = all.lloyd(runs.next().expect("there is a run").centres, MAX_ITERATIONS);
+        let best = all.lloyd(runs.next().expect("there is a run").centres);
 
         let mut order: Vec<usize> = (0..k).collect();
         let mut sizes = vec![0; k];
@@ -83,10 +84,10 @@ impl KMeansOptions {
         order.sort_by_key(|&cluster| std::cmp::Reverse(sizes[cluster]));
         let mut numbers = vec![0; k];
         order.iter().enumerate().for_each(|(number, &cluster)| numbers[cluster] = number);
-        let by_point = |run: &Run| {
+        let by_point = |nearest: &[Nearest]| {
             let mut assignments = vec![None; lengths.len()];
             rows.iter()
-                .zip(&run.nearest)
+                .zip(nearest)
                 .for_each(|(&row, nearest)| assignments[row] = Some(numbers[nearest.centre]));
             assignments
         };
@@ -94,8 +95,15 @@ impl KMeansOptions {
         rows.iter()
             .zip(&best.nearest)
             .for_each(|(&row, nearest)| distances[row] = nearest.distance);
-        let alternatives = runs.map(|run| by_point(&all.lloyd(run.centres, 1))).collect();
-        Ok(Clustering { clusters: k, assignments: by_point(&best), distances, alternatives })
+        let (step, mut scratch) = (runs.len().div_ceil(ALTERNATIVES).max(1), Panel::default());
+        let others = runs.step_by(step).map(|run| all.nearest(&run.centres, &mut scratch));
+        let alternatives = others.map(|nearest| by_point(&nearest)).collect();
+        Ok(Clustering {
+            clusters: k,
+            assignments: by_point(&best.nearest),
+            distances,
+            alternatives,
+        })
     }
 }
 
@@ -127,7 +135,7 @@ impl Set {
     fn runs(&self, k: usize, restarts: usize, seed: u64) -> Result<Vec<Run>, TooManyClusters> {
         let run = |restart: usize| {
             let mut random = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ restart as u64);
-            Ok(self.lloyd(self.start(k, &mut random)?, MAX_ITERATIONS))
+            Ok(self.lloyd(self.start(k, &mut random)?))
         };
         let mut runs =
             (0..restarts.max(1)).into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?;
@@ -208,57 +216,70 @@ impl Set {
         Ok(self.as_centres(&chosen))
     }
 
-    /// Only the points that moved change the sums. An emptied cluster keeps its centre.
-    fn lloyd(&self, mut centres: Panel<f64>, iterations: usize) -> Run {
-        let (mut sums, mut sizes) =
-            (Panel::<f64>::zeros(centres.rows(), centres.cols()), vec![0.0; centres.rows()]);
-        let (mut distances, mut nearest) = (Panel::default(), Vec::<Nearest>::new());
-        for _ in 0..iterations {
-            self.distances(&centres, &mut distances);
-            let before = std::mem::replace(
-                &mut nearest,
-                distances.par_rows_mut().map(|row| Nearest::among(row)).collect(),
-            );
+    fn nearest(&self, centres: &Panel<f64>, scratch: &mut Panel<f32>) -> Vec<Nearest> {
+        self.distances(centres, scratch);
+        scratch.par_rows_mut().map(|row| Nearest::among(row)).collect()
+    }
+
+    /// A point is looked at again only once the centres may have moved by its margin (Hamerly), and
+    /// changes the sums only if it moves. An emptied cluster keeps its centre.
+    fn lloyd(&self, mut centres: Panel<f64>) -> Run {
+        let (points, k) = (self.lengths.len(), centres.rows());
+        let (mut sums, mut sizes) = (Panel::<f64>::zeros(k, centres.cols()), vec![0.0; k]);
+        let (mut owners, mut margins) = (vec![k; points], vec![0.0f32; points]);
+        let mut scratch = Panel::default();
+        for _ in 0..MAX_ITERATIONS {
+            let mut rows: Vec<usize> = (0..points).filter(|&row| margins[row] <= 0.0).collect();
+            let found = if 2 * rows.len() > points {
+                rows = (0..points).collect();
+                self.nearest(&centres, &mut scratch)
+            } else {
+                let lengths = rows.iter().map(|&row| self.lengths[row]).collect();
+                Self { points: self.points.select(&rows), lengths }.nearest(&centres, &mut scratch)
+            };
             let mut moved = 0;
-            for (row, to) in nearest.iter().map(|nearest| nearest.centre).enumerate() {
-                let from = before.get(row).map(|nearest| nearest.centre);
-                if from != Some(to) {
+            for (row, Nearest { centre: to, distance, second }) in rows.into_iter().zip(found) {
+                margins[row] = second.sqrt() - distance.sqrt();
+                let from = std::mem::replace(&mut owners[row], to);
+                if from != to {
                     moved += 1;
-                    for (centre, weight) in
-                        from.map(|from| (from, -1.0)).into_iter().chain([(to, 1.0)])
-                    {
-                        self.points.add_to(row, weight, sums.row_mut(centre));
-                        sizes[centre] += weight;
+                    for (centre, weight) in [(from, -1.0), (to, 1.0)] {
+                        if centre < k {
+                            self.points.add_to(row, weight, sums.row_mut(centre));
+                            sizes[centre] += weight;
+                        }
                     }
                 }
             }
-            if moved <= nearest.len() / 5000 {
+            if moved <= points / 5000 {
                 break;
             }
+            let mut shifts = vec![0.0; k];
             for (centre, size) in sizes.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
-                centres
-                    .row_mut(centre)
-                    .iter_mut()
-                    .zip(sums.row(centre))
-                    .for_each(|(mean, sum)| *mean = sum / size);
+                let pairs = centres.row_mut(centre).iter_mut().zip(sums.row(centre));
+                let steps = pairs.map(|(mean, sum)| std::mem::replace(mean, sum / size) - *mean);
+                shifts[centre] = steps.map(|step| step * step).sum::<f64>().sqrt() as f32;
+            }
+            let largest = shifts.iter().copied().fold(0.0, f32::max);
+            for (margin, &owner) in margins.iter_mut().zip(&owners) {
+                *margin -= shifts[owner] + largest;
             }
         }
-        Run {
-            inertia: nearest.iter().map(|nearest| f64::from(nearest.distance)).sum(),
-            centres,
-            nearest,
-        }
+        let nearest = self.nearest(&centres, &mut scratch);
+        let inertia = nearest.iter().map(|nearest| f64::from(nearest.distance)).sum();
+        Run { centres, nearest, inertia }
     }
 }
 
 impl Nearest {
+    /// Distances order as their bits do, and integers are faster to compare.
     fn among(distances: &[f32]) -> Self {
-        let mut nearest = Self { centre: 0, distance: f32::INFINITY, second: f32::INFINITY };
-        for (centre, &distance) in distances.iter().enumerate() {
-            nearest.second = nearest.second.min(nearest.distance.max(distance));
-            nearest.centre = if distance < nearest.distance { centre } else { nearest.centre };
-            nearest.distance = nearest.distance.min(distance);
+        let [mut first, mut second] = [u64::from(f32::INFINITY.to_bits()) << 32; 2];
+        for (centre, distance) in distances.iter().enumerate() {
+            let key = u64::from(distance.to_bits()) << 32 | centre as u64;
+            (first, second) = (first.min(key), second.min(first.max(key)));
         }
-        nearest
+        let [distance, second] = [first, second].map(|key| f32::from_bits((key >> 32) as u32));
+        Self { centre: first as u32 as usize, distance, second }
     }
 }

@@ -132,3 +132,25 @@ fn pairs_of_blocks_give_the_whole_graph() {
     let (got, whole) = (options.of_lists(&lists), options.build(rows.view(), &Silent).unwrap());
     assert_eq!(got.neighbors.indices(), whole.neighbors.indices());
 }
+
+#[test]
+fn k_means_ends_with_each_point_nearest_its_own_mean() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let vectors = Panel::from_fn(3000, 4, |_, _| random.f32());
+    let options = KMeansOptions { clusters: Some(7), restarts: 2, seed: 0 };
+    let found = &options.fit(&Points::Dense(vectors.clone())).unwrap();
+    let mean = |cluster: usize| -> [f32; 4] {
+        let rows = || (0..3000).filter(move |&row| found.assignments[row] == Some(cluster));
+        let sum = |at: usize| rows().map(|row| vectors.row(row)[at]).sum::<f32>();
+        std::array::from_fn(|at| sum(at) / rows().count() as f32)
+    };
+    let means: Vec<_> = (0..7).map(mean).collect();
+    for (row, &reported) in found.distances.iter().enumerate() {
+        let distance = |mean: &[f32; 4]| -> f32 {
+            mean.iter().zip(vectors.row(row)).map(|(a, b)| (a - b).powi(2)).sum()
+        };
+        let own = distance(&means[found.assignments[row].unwrap()]);
+        assert!((own - reported).abs() < 1e-5);
+        assert!(means.iter().all(|mean| own <= distance(mean) + 1e-5));
+    }
+}

@@ -17,7 +17,7 @@ pub struct ClusterArgs {
     /// Number of clusters [default: chosen, up to 20; in eval, the number of labels]
     #[arg(long, value_name = "N", value_parser = positive())]
     pub clusters: Option<usize>,
-    /// Runs of k-means; the tightest is kept, and the others show how stable it is [default: 10]
+    /// Runs of k-means; the tightest is kept, and the others show how stable it is [default: 30]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     pub restarts: Option<u16>,
 }
