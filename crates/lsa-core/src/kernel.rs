@@ -96,16 +96,16 @@ impl<S: Real, T: Real> Product<'_, S, T> {
             while start + WAYS <= stop {
                 read_ahead(self.indices.as_ptr().wrapping_add(start));
                 read_ahead(self.values.as_ptr().wrapping_add(start));
-                // Wide rows fill the processor's window before it gets to the next.
-                if WAYS == 1
-                    && let Some(&later) = self.indices.get(start + 16)
-                {
-                    let row = x.wrapping_offset(later as isize * stride);
-                    for line in 0..size_of_val(&total) / 64 {
-                        prefetch(row.wrapping_byte_add(64 * line));
-                    }
-                }
                 for (way, sum) in sums.iter_mut().enumerate() {
+                    // Rows of several registers fill the processor's window before it gets to the next.
+                    if N > 1
+                        && let Some(&later) = self.indices.get(start + way + 16 * WAYS)
+                    {
+                        let row = x.wrapping_offset(later as isize * stride);
+                        for line in 0..size_of_val(&total) / 64 {
+                            prefetch(row.wrapping_byte_add(64 * line));
+                        }
+                    }
                     add_entry!(start + way, sum);
                 }
                 start += WAYS;

@@ -38,23 +38,27 @@ struct InnerProducts<'a, T> {
 }
 
 impl<T: Real> InnerProducts<'_, T> {
-    /// Fills `SUMS` rows of the result in each pass over the blocks.
+    /// Fills `WIDE` registers of `ROWS` rows of the result in each pass over the blocks.
     #[inline(always)]
-    fn in_passes<S: Simd, const SUMS: usize>(self, simd: S) -> Square<T> {
-        let mut out = Square::<T>::default();
-        for register in 0..BLOCK / T::lanes::<S>() {
-            let column = register * T::lanes::<S>();
-            for pass in 0..BLOCK / SUMS {
-                let mut sums = [T::splat(simd, T::of(0.0)); SUMS];
+    fn in_tiles<S: Simd, const ROWS: usize, const WIDE: usize>(self, simd: S) -> Square<T> {
+        let (mut out, lanes) = (Square::<T>::default(), T::lanes::<S>());
+        for tile in 0..BLOCK / (WIDE * lanes) {
+            let column = |register: usize| (tile * WIDE + register) * lanes;
+            for pass in 0..BLOCK / ROWS {
+                let mut sums = [[T::splat(simd, T::of(0.0)); WIDE]; ROWS];
                 for (v, w) in self.v.iter().zip(self.w) {
                     read_ahead(v);
-                    let w = load::<T, S>(w, column);
-                    for (sum, &v) in sums.iter_mut().zip(&v[pass * SUMS..][..SUMS]) {
-                        *sum = T::vmul_add(simd, T::splat(simd, v), w, *sum);
+                    for (sums, &v) in sums.iter_mut().zip(&v[pass * ROWS..][..ROWS]) {
+                        for (register, sum) in sums.iter_mut().enumerate() {
+                            let w = load::<T, S>(w, column(register));
+                            *sum = T::vmul_add(simd, T::splat(simd, v), w, *sum);
+                        }
                     }
                 }
-                for (row, sum) in out[pass * SUMS..].iter_mut().zip(sums) {
-                    store::<T, S>(row, column, sum);
+                for (row, sums) in out[pass * ROWS..].iter_mut().zip(sums) {
+                    for (register, sum) in sums.into_iter().enumerate() {
+                        store::<T, S>(row, column(register), sum);
+                    }
                 }
             }
         }
@@ -68,9 +72,9 @@ impl<T: Real> WithSimd for InnerProducts<'_, T> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Square<T> {
         if S::REGISTER_COUNT >= 32 {
-            self.in_passes::<S, 16>(simd)
+            self.in_tiles::<S, 16, 1>(simd)
         } else {
-            self.in_passes::<S, 8>(simd)
+            self.in_tiles::<S, 4, 2>(simd)
         }
     }
 }
@@ -81,31 +85,49 @@ struct AddProduct<'a, T> {
     factor: &'a Square<T>,
 }
 
+impl<T: Real> AddProduct<'_, T> {
+    /// Holds `WIDE` registers of `ROWS` rows of `w` at a time.
+    #[inline(always)]
+    fn in_tiles<S: Simd, const ROWS: usize, const WIDE: usize>(self, simd: S) {
+        let lanes = T::lanes::<S>();
+        let groups = self.w.as_chunks_mut::<ROWS>().0.iter_mut();
+        for (w, v) in groups.zip(self.v.as_chunks::<ROWS>().0) {
+            for tile in 0..BLOCK / (WIDE * lanes) {
+                let column = |register: usize| (tile * WIDE + register) * lanes;
+                let mut sums = [[T::splat(simd, T::of(0.0)); WIDE]; ROWS];
+                for row in 0..ROWS {
+                    read_ahead(&v[row]);
+                    for (register, sum) in sums[row].iter_mut().enumerate() {
+                        *sum = load::<T, S>(&w[row], column(register));
+                    }
+                }
+                for (depth, factor) in self.factor.iter().enumerate() {
+                    for row in 0..ROWS {
+                        for (register, sum) in sums[row].iter_mut().enumerate() {
+                            let factor = load::<T, S>(factor, column(register));
+                            *sum = T::vmul_add(simd, T::splat(simd, v[row][depth]), factor, *sum);
+                        }
+                    }
+                }
+                for row in 0..ROWS {
+                    for (register, &sum) in sums[row].iter().enumerate() {
+                        store::<T, S>(&mut w[row], column(register), sum);
+                    }
+                }
+            }
+        }
+    }
+}
+
 impl<T: Real> WithSimd for AddProduct<'_, T> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let groups = self.w.as_chunks_mut::<ROW_GROUP>().0.iter_mut();
-        for (w, v) in groups.zip(self.v.as_chunks::<ROW_GROUP>().0) {
-            for register in 0..BLOCK / T::lanes::<S>() {
-                let column = register * T::lanes::<S>();
-                let mut sums = [T::splat(simd, T::of(0.0)); ROW_GROUP];
-                for row in 0..ROW_GROUP {
-                    read_ahead(&v[row]);
-                    sums[row] = load::<T, S>(&w[row], column);
-                }
-                for (depth, factor) in self.factor.iter().enumerate() {
-                    let factor = load::<T, S>(factor, column);
-                    for row in 0..ROW_GROUP {
-                        sums[row] =
-                            T::vmul_add(simd, T::splat(simd, v[row][depth]), factor, sums[row]);
-                    }
-                }
-                for row in 0..ROW_GROUP {
-                    store::<T, S>(&mut w[row], column, sums[row]);
-                }
-            }
+        if S::REGISTER_COUNT >= 32 {
+            self.in_tiles::<S, ROW_GROUP, 1>(simd)
+        } else {
+            self.in_tiles::<S, 4, 2>(simd)
         }
     }
 }
