@@ -65,8 +65,10 @@ impl<'a, S: Real> DenseOperator<'a, S> {
             }
             sum
         };
+        // Equal parts, which threads share evenly; few enough that their sums stay small.
+        let count = (rows / (4 * cols).max(1)).min(PARTS).next_power_of_two();
         let parts: Vec<_> =
-            self.matrix.par_row_chunks(rows.div_ceil(PARTS).max(4 * cols)).map(part).collect();
+            self.matrix.par_row_chunks(rows.div_ceil(count).max(1)).map(part).collect();
         let lower =
             parts.into_iter().reduce(|a, b| a + b).unwrap_or_else(|| Mat::zeros(cols, cols));
         let gram = Mat::from_fn(cols, cols, |row, col| lower[(row.max(col), row.min(col))]);
