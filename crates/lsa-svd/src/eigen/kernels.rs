@@ -6,7 +6,7 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::BLOCK;
 
-/// Rows that [`add_product`] handles at once; blocks are padded to a multiple.
+/// The most rows that [`add_product`] handles at once; blocks are padded to a multiple.
 pub(super) const ROW_GROUP: usize = 8;
 
 pub(super) type Row<T> = [T; BLOCK];
