@@ -6,6 +6,9 @@ use crate::{Error, Magnitude, Operator, Panel, Real, vectorized};
 
 /// Rows of one task. Fixed, so that sums do not depend on the thread count.
 const CHUNK: usize = 2048;
+/// If centring leaves less than this share of the energy, as with a column of timestamps, a
+/// difference of squares would lose what is left.
+const SWAMPED: f64 = 1e-4;
 
 /// `A − 1·μᵀ`, where `μ` holds the column means. A sparse `A` stays sparse.
 #[derive(Debug)]
@@ -16,13 +19,20 @@ pub struct Centered<'a, A> {
     along: Vec<f64>,
     /// Its squared length.
     weight: f64,
+    /// The energy, measured directly, if the mean swamps it.
+    swamped_energy: Option<f64>,
 }
 
 impl<'a, A: Operator> Centered<'a, A> {
     /// Finds the column means with one product.
     pub fn new(inner: &'a A) -> Result<Self, Error> {
         let rows = inner.shape().0;
-        Self::of(inner, MatRef::from_repeated_ref(&1.0, rows, 1), Vec::new(), rows as f64)
+        let ones = MatRef::from_repeated_ref(&1.0, rows, 1);
+        let mut centered = Self::of(inner, ones, Vec::new(), rows as f64)?;
+        if centered.magnitude().energy < SWAMPED * inner.magnitude().energy {
+            centered.swamped_energy = Some(inner.energy_about(&centered.mean)?);
+        }
+        Ok(centered)
     }
 
     /// `A − w·μᵀ`, whose columns are orthogonal to `w`. If `A` is `diag(w)·X`, then `μ` is the mean
@@ -37,7 +47,7 @@ impl<'a, A: Operator> Centered<'a, A> {
         let mut sums = Panel::zeros(inner.shape().1, 1);
         inner.tmul(column, sums.view_mut())?;
         let mean = sums.as_slice().iter().map(|sum| sum / weight.max(f64::MIN_POSITIVE)).collect();
-        Ok(Self { inner, mean, along, weight })
+        Ok(Self { inner, mean, along, weight, swamped_energy: None })
     }
 
     fn along_at(&self, row: usize) -> f64 {
@@ -64,7 +74,7 @@ impl<A: Operator> Operator for Centered<'_, A> {
         let inner = self.inner.magnitude();
         let removed = self.weight * squared_length(&self.mean);
         Magnitude {
-            energy: (inner.energy - removed).max(0.0),
+            energy: self.swamped_energy.unwrap_or((inner.energy - removed).max(0.0)),
             rounding: inner.rounding,
             cancelled: inner.cancelled + removed,
         }
@@ -104,7 +114,7 @@ impl<A: Operator> Operator for Centered<'_, A> {
     }
 
     fn is_streamed(&self) -> bool {
-        self.inner.is_streamed()
+        self.inner.is_streamed() && self.swamped_energy.is_none()
     }
 }
 

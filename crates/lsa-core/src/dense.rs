@@ -120,6 +120,15 @@ impl<S: Real> Operator for DenseOperator<'_, S> {
         self.tmul(scratch.view(), out)
     }
 
+    fn energy_about(&self, mean: &[f64]) -> Result<f64, Error> {
+        let of_row = |row: faer::RowRef<S>| -> f64 {
+            row.iter().zip(mean).map(|(entry, mean)| (entry.widen() - mean).powi(2)).sum()
+        };
+        let parts = self.matrix.par_row_chunks(TILE_ROWS);
+        let sums: Vec<f64> = parts.map(|part| part.row_iter().map(of_row).sum()).collect();
+        Ok(sums.iter().sum())
+    }
+
     fn is_streamed(&self) -> bool {
         self.gram.is_some()
     }

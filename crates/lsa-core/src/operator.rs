@@ -34,6 +34,22 @@ pub trait Operator: Sync {
         self.tmul(scratch.view(), out)
     }
 
+    /// `‖A − 1·μᵀ‖²`, summed entry by entry so that a large mean `μ` cancels nothing. By default
+    /// it takes a product for every 64 columns.
+    fn energy_about(&self, mean: &[f64]) -> Result<f64, Error> {
+        const WIDTH: usize = 64;
+        let (rows, cols) = self.shape();
+        let mut energy = 0.0;
+        for (means, first) in mean.chunks(WIDTH).zip((0..).step_by(WIDTH)) {
+            let picks = Panel::from_fn(cols, means.len(), |row, at| f64::from(row == first + at));
+            let mut columns = Panel::zeros(rows, means.len());
+            self.mul(picks.view(), columns.view_mut())?;
+            let entries = columns.as_slice().iter().zip(means.iter().cycle());
+            energy += entries.map(|(entry, mean)| (entry - mean).powi(2)).sum::<f64>();
+        }
+        Ok(energy)
+    }
+
     /// Whether its rows are elsewhere or costly, so that solvers should ask for [`gram`](Self::gram) and
     /// hold nothing with an entry for each row.
     fn is_streamed(&self) -> bool {

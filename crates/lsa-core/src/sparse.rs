@@ -40,4 +40,14 @@ impl<S: Real> Operator for SparseOperator<'_, S> {
         multiply(self.transposed.view(), y, out);
         Ok(())
     }
+
+    fn energy_about(&self, mean: &[f64]) -> Result<f64, Error> {
+        let mut energy = 0.0;
+        for (column, mean) in self.transposed.outer_iterator().zip(mean) {
+            let zeros = self.matrix.rows() - column.nnz();
+            energy += zeros as f64 * mean * mean;
+            energy += column.data().iter().map(|entry| (entry.widen() - mean).powi(2)).sum::<f64>();
+        }
+        Ok(energy)
+    }
 }

@@ -15,6 +15,10 @@ use crate::work::run;
 
 /// Up to this many non-zeros × dimensions, solving to rounding takes no time worth saving.
 const CHEAP: usize = 20_000_000;
+/// scikit-learn keeps components until they hold more than the share, so a tie takes one more.
+const PAST_A_TIE: f64 = 1.0 + 1e-10;
+/// A variance below this share of the mean square has lost too many digits to the subtraction.
+const CANCELLED: f64 = 1e-2;
 
 /// Sparse or dense rows.
 #[derive(Clone, Copy)]
@@ -75,7 +79,7 @@ impl SvdRequest {
         progress: &dyn Progress,
     ) -> Result<Decomposed<T>> {
         let rank = if self.size < 1.0 {
-            Rank::Energy(self.size)
+            Rank::Energy((self.size * PAST_A_TIE).min(1.0))
         } else {
             Rank::Padded(self.size as usize)
         };
@@ -95,13 +99,32 @@ impl SvdRequest {
             )
         } else {
             let centered = Centered::new(matrix)?;
-            let means = centered.mean_times(svd.components().view());
-            let variance =
-                |(sigma, mean): (&f64, f64)| (sigma * sigma / rows - mean * mean).max(0.0);
-            (sigmas.zip(means).map(variance).collect(), centered.magnitude().energy / rows)
+            (uncentered_variances(&svd, &centered)?, centered.magnitude().energy / rows)
         };
         Ok(Decomposed(svd, report, variances, total))
     }
+}
+
+/// The variance of each coordinate of an SVD that was fitted without centring.
+fn uncentered_variances<T: Float>(
+    svd: &Svd<T>,
+    centered: &Centered<impl Operator>,
+) -> Result<Vec<f64>> {
+    let rows = centered.shape().0;
+    let components = svd.components().view();
+    let means = centered.mean_times(components);
+    let variance = |(at, (sigma, mean)): (usize, (&f64, f64))| {
+        let mean_square = sigma * sigma / rows as f64;
+        let variance = (mean_square - mean * mean).max(0.0);
+        if variance >= CANCELLED * mean_square {
+            return Ok(variance);
+        }
+        let mut deviations = Panel::<f64>::zeros(rows, 1);
+        let component = Panel::<f64>::copy_of(components.subcols(at, 1));
+        centered.mul(component.view(), deviations.view_mut())?;
+        Ok(deviations.view().squared_norm_l2() / rows as f64)
+    };
+    svd.singular_values().iter().zip(means).enumerate().map(variance).collect()
 }
 
 impl<T: Float> Decomposed<T> {

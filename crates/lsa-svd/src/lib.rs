@@ -29,6 +29,7 @@ mod eigen;
 mod error;
 mod fit;
 mod options;
+mod rounding;
 mod spectrum;
 mod svd;
 mod triplets;

@@ -8,8 +8,8 @@ use faer::{Mat, MatMut, MatRef};
 use lsa_core::{Operator, Panel, Progress, Real};
 
 use crate::dense::{orthonormalize, project_out};
-use crate::eigen::is_small;
-use crate::{EigenOptions, Eigenpairs, SvdError};
+use crate::eigen::{BLOCK, Floor, is_small};
+use crate::{EigenOptions, Eigenpairs, SvdError, rounding};
 
 /// Share of the tolerance that rounding, `ε·λ₁/λₖ`, may reach. It is a generous bound: at the
 /// default tolerance `f32` is kept until `σ₁/σₖ` is about 200.
@@ -18,6 +18,8 @@ const ROUNDING_ALLOWANCE: f64 = 24.0;
 const STAGE_SPAN: f64 = 1e-7;
 /// Singular values below this multiple of `ε·σ₁` are zero.
 const NULL_EPSILONS: f64 = 32.0;
+/// Once all but this share of the energy is found, the rank has probably been reached.
+const LEFT_AT_FULL_RANK: f64 = 1e-9;
 
 pub(crate) fn leading<T: Real>(
     b: &impl Operator,
@@ -35,8 +37,10 @@ pub(crate) fn leading<T: Real>(
         && !is_small(size, options.count)
     {
         let mut scratch = Panel::default();
-        let pairs =
-            options.solve::<T>(size, &mut |x, out| b.gram(x, out, &mut scratch), progress)?;
+        let mut apply = |x: MatRef<T>, out: MatMut<T>| b.gram(x, out, &mut scratch);
+        let relative = rounding_allowed.recip();
+        let floor = Floor { absolute: relative * magnitude.cancelled, relative };
+        let pairs = options.solve_above(Some(floor), size, &mut apply, progress)?;
         let largest = pairs.values[0] + magnitude.cancelled;
         if largest <= rounding_allowed * pairs.values[options.count - 1] {
             return Ok(Pairs::Narrow(pairs));
@@ -73,6 +77,16 @@ fn in_stages(
     let (mut values, mut locked) = (Vec::new(), Mat::<f64>::zeros(size, 0));
     let (mut converged, mut products) = (true, 0);
     let (mut scratch, mut input) = (Panel::default(), Panel::default());
+    // A streamed operator is centred after squaring.
+    let blur =
+        if b.is_streamed() { NULL_EPSILONS * f64::EPSILON * magnitude.cancelled } else { 0.0 };
+    // What the products themselves cannot tell from zero.
+    let noise_beside = |largest: f64| {
+        blur.max((NULL_EPSILONS * f64::EPSILON).powi(2) * (largest.abs() + magnitude.cancelled))
+    };
+    // Values up to this may be the rounding of the entries, until one turns out not to be.
+    let mut doubtful = magnitude.rounding;
+    let mut has_probed = false;
     loop {
         let mut apply = |x: MatRef<f64>, mut out: MatMut<f64>| {
             if locked.ncols() == 0 {
@@ -85,21 +99,24 @@ fn in_stages(
             project_out(locked.as_ref(), out);
             Ok(())
         };
-        let count = options.count - values.len();
-        let stage = EigenOptions { count, ..*options }.solve(size, &mut apply, progress)?;
+        // If nothing seems to be left, one block is enough to make sure.
+        let left = magnitude.energy - values.iter().sum::<f64>();
+        let is_probe =
+            !has_probed && !values.is_empty() && left <= LEFT_AT_FULL_RANK * magnitude.energy;
+        has_probed |= is_probe;
+        let missing = options.count - values.len();
+        let count = if is_probe { missing.min(BLOCK) } else { missing };
+        let known_noise = noise_beside(values.first().copied().unwrap_or(0.0));
+        let floor = Floor { absolute: known_noise.max(doubtful), relative: STAGE_SPAN };
+        let stage = EigenOptions { count, ..*options };
+        let stage = stage.solve_above(Some(floor), size, &mut apply, progress)?;
         converged &= stage.converged;
         products += stage.products;
 
-        let largest = values.first().unwrap_or(&stage.values[0]) + magnitude.cancelled;
-        // A streamed operator is centred after squaring.
-        let blur =
-            if b.is_streamed() { NULL_EPSILONS * f64::EPSILON * magnitude.cancelled } else { 0.0 };
-        let null = magnitude
-            .rounding
-            .max((NULL_EPSILONS * f64::EPSILON).powi(2) * largest.abs())
-            .max(blur);
-        let floor = null.max(STAGE_SPAN * stage.values[0]);
-        let resolved = stage.values.partition_point(|&value| value > floor);
+        let noise = noise_beside(*values.first().unwrap_or(&stage.values[0]));
+        let level = floor.level(stage.values[0]).max(noise);
+        let resolved = stage.values.partition_point(|&value| value > level);
+        let above_noise = stage.values.partition_point(|&value| value > noise);
         if resolved == options.count {
             return Ok(Eigenpairs { products, ..stage });
         }
@@ -114,7 +131,15 @@ fn in_stages(
             orthonormalize(locked.as_mut())?;
             values.extend(&stage.values[..resolved]);
         }
-        if resolved == count || floor == null {
+        if resolved == 0 && above_noise > 0 {
+            let weak = stage.vectors.view().get(.., ..above_noise);
+            if !rounding::explains(b, (locked.as_ref(), &values), weak)? {
+                doubtful = 0.0;
+                continue;
+            }
+        }
+        let has_reached_noise = resolved < count && level == noise;
+        if resolved == missing || resolved == 0 || has_reached_noise {
             return Ok(Eigenpairs {
                 values,
                 vectors: Panel::copy_of(locked.as_ref()),

@@ -8,16 +8,22 @@ use lsa_core::{Progress, Real};
 
 use super::basis::Basis;
 use super::orthogonalize::orthogonalize;
-use super::ritz::Ritz;
-use super::{BLOCK, EigenOptions, Eigenpairs, SymmetricProduct, capacity};
+use super::ritz::{Ritz, WINDOW};
+use super::{BLOCK, EigenOptions, Eigenpairs, Floor, SymmetricProduct, capacity};
 use crate::SvdError;
 
 /// The first blocks, which hold the top eigenvectors: rounding grows fastest along those.
 const LEADING: usize = 4;
 
+/// The smallest basis in which `count` pairs can be seen to have converged.
+pub(super) fn blocks_to_judge(count: usize) -> usize {
+    (count + WINDOW).div_ceil(BLOCK).max(2)
+}
+
 /// Holds `G·V = V·projected + (next block)·tail·Eᵀ`, where `E` picks the last block of `V`.
 pub(super) struct Lanczos<'a, T> {
     options: &'a EigenOptions,
+    floor: Option<Floor>,
     apply: &'a mut SymmetricProduct<'a, T>,
     progress: &'a dyn Progress,
     random: fastrand::Rng,
@@ -39,6 +45,7 @@ pub(super) struct Lanczos<'a, T> {
 impl<'a, T: Real> Lanczos<'a, T> {
     pub fn new(
         options: &'a EigenOptions,
+        floor: Option<Floor>,
         size: usize,
         apply: &'a mut SymmetricProduct<'a, T>,
         progress: &'a dyn Progress,
@@ -46,6 +53,7 @@ impl<'a, T: Real> Lanczos<'a, T> {
         let capacity = capacity(options.count);
         Self {
             options,
+            floor,
             apply,
             progress,
             random: fastrand::Rng::with_seed(options.seed),
@@ -79,9 +87,33 @@ impl<'a, T: Real> Lanczos<'a, T> {
                 }
             }
         }
+        Ok(self.into_pairs(&ritz, converged))
+    }
+
+    /// Takes the fewest steps that can show the pairs, and gives up unless nothing else is left.
+    pub fn solve_low_rank(mut self) -> Result<Option<Eigenpairs<T>>, SvdError> {
+        let EigenOptions { count, tolerance, .. } = *self.options;
+        self.start_afresh()?;
+        (0..blocks_to_judge(count)).try_for_each(|_| self.step())?;
+        if !self.is_exhausted(count) {
+            return Ok(None);
+        }
+        let ritz = self.ritz()?;
+        let is_whole =
+            ritz.converged(count, tolerance) == count && !ritz.may_lack_copies(count, tolerance);
+        Ok(is_whole.then(|| self.into_pairs(&ritz, true)))
+    }
+
+    fn into_pairs(self, ritz: &Ritz, converged: bool) -> Eigenpairs<T> {
+        let count = self.options.count;
         let vectors = self.basis.into_combinations(ritz.vectors.get(.., ..count));
         let values = ritz.values[..count].to_vec();
-        Ok(Eigenpairs { values, vectors, converged, products: self.products })
+        Eigenpairs { values, vectors, converged, products: self.products }
+    }
+
+    fn ritz(&self) -> Result<Ritz, SvdError> {
+        let width = self.blocks * BLOCK;
+        Ritz::new(self.projected.get(..width, ..width), self.tail.as_ref(), T::EPSILON, self.floor)
     }
 
     /// Grows and restarts the basis until the first `count` pairs converge or restarts run out.
@@ -92,10 +124,11 @@ impl<'a, T: Real> Lanczos<'a, T> {
             self.expected_products = self.expected_products.max(self.products + steps);
             for _ in 0..steps.min(capacity - self.blocks) {
                 self.step()?;
+                if self.is_exhausted(count) {
+                    break;
+                }
             }
-            let width = self.blocks * BLOCK;
-            let ritz =
-                Ritz::new(self.projected.get(..width, ..width), self.tail.as_ref(), T::EPSILON)?;
+            let ritz = self.ritz()?;
             let missing = count - ritz.converged(count, self.options.tolerance);
             let is_full = self.blocks == capacity;
             if missing == 0 || (is_full && self.restarts == self.options.max_restarts) {
@@ -111,6 +144,16 @@ impl<'a, T: Real> Lanczos<'a, T> {
             // Where it took a restart, convergence is far slower than that.
             steps = (11 * missing).div_ceil(4 * BLOCK).max(if self.restarts > 0 { 6 } else { 1 });
         }
+    }
+
+    /// Whether the products have stopped adding anything above the floor, as they soon do when
+    /// the rank is low. The first product of a random block shows too little to judge by.
+    fn is_exhausted(&self, count: usize) -> bool {
+        let Some(floor) = self.floor else { return false };
+        let largest = self.projected.diagonal().column_vector().norm_max();
+        self.blocks >= self.kept + 2
+            && self.blocks >= blocks_to_judge(count)
+            && self.tail.norm_max() <= floor.level(largest)
     }
 
     /// Multiplies the next block, and makes the product the new next block.

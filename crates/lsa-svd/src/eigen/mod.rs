@@ -7,6 +7,7 @@ mod orthogonalize;
 mod ritz;
 
 use faer::{Mat, MatMut, MatRef};
+use lanczos::{Lanczos, blocks_to_judge};
 use lsa_core::{Panel, Progress, Real};
 
 use crate::error::require;
@@ -14,6 +15,8 @@ use crate::{SvdError, dense};
 
 /// Vectors multiplied at a time: in `f32`, a row of the block is one cache line.
 pub(crate) const BLOCK: usize = 16;
+/// A trial for a low rank may take one part in this many of the dense solver's products.
+const TRIAL_SHARE: usize = 5;
 
 /// Overwrites its second argument with the operator times its first. Both are row-major.
 pub type SymmetricProduct<'a, T> =
@@ -45,10 +48,36 @@ pub struct Eigenpairs<T: Real> {
     pub products: usize,
 }
 
+/// Eigenvalues below this are of no use to the caller, so the solver does not refine them. They
+/// may be nothing but rounding, which would never converge.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Floor {
+    pub absolute: f64,
+    /// As a share of the largest eigenvalue.
+    pub relative: f64,
+}
+
+impl Floor {
+    pub fn level(self, largest: f64) -> f64 {
+        self.absolute.max(self.relative * largest)
+    }
+}
+
 impl EigenOptions {
     /// Solves for an operator of `size` rows and columns.
     pub fn solve<T: Real>(
         &self,
+        size: usize,
+        apply: &mut SymmetricProduct<T>,
+        progress: &dyn Progress,
+    ) -> Result<Eigenpairs<T>, SvdError> {
+        self.solve_above(None, size, apply, progress)
+    }
+
+    /// [`solve`](Self::solve), with only rough pairs below the floor.
+    pub(crate) fn solve_above<T: Real>(
+        &self,
+        floor: Option<Floor>,
         size: usize,
         apply: &mut SymmetricProduct<T>,
         progress: &dyn Progress,
@@ -59,9 +88,20 @@ impl EigenOptions {
             return Err(SvdError::RankTooLarge { asked: self.count, max: size });
         }
         // Inside the pool, the many short parallel steps need not wake it each time.
-        rayon::scope(|_| match is_small(size, self.count) {
-            true => self.solve_dense(size, apply, progress),
-            false => lanczos::Lanczos::new(self, size, apply, progress).solve(),
+        rayon::scope(|_| {
+            if !is_small(size, self.count) {
+                return Lanczos::new(self, floor, size, apply, progress).solve();
+            }
+            // A low rank shows in a few products, where the dense solver takes one for each block.
+            let blocks = blocks_to_judge(self.count);
+            if floor.is_some()
+                && TRIAL_SHARE * blocks * BLOCK <= size
+                && let Some(pairs) =
+                    Lanczos::new(self, floor, size, apply, progress).solve_low_rank()?
+            {
+                return Ok(pairs);
+            }
+            self.solve_dense(size, apply, progress)
         })
     }
 

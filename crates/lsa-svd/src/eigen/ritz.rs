@@ -2,12 +2,12 @@
 
 use faer::{Mat, MatRef};
 
-use super::{BLOCK, residual_limit};
+use super::{BLOCK, Floor, residual_limit};
 use crate::SvdError;
 use crate::dense::{eigen, product};
 
 /// A run of this many close values may be all that a block can see of a larger cluster.
-const WINDOW: usize = BLOCK * 3 / 4;
+pub(super) const WINDOW: usize = BLOCK * 3 / 4;
 
 /// Relative to its values. A wider one is resolved before its pairs converge.
 const WIDEST_CLUSTER: f64 = 4e-3;
@@ -19,16 +19,24 @@ pub(super) struct Ritz {
     residuals: Vec<f64>,
     /// Residuals below this are rounding.
     noise: f64,
+    /// Values below this need not converge.
+    floor: f64,
 }
 
 impl Ritz {
     /// `tail` couples the last block of the basis to the next.
-    pub fn new(projected: MatRef<f64>, tail: MatRef<f64>, epsilon: f64) -> Result<Self, SvdError> {
+    pub fn new(
+        projected: MatRef<f64>,
+        tail: MatRef<f64>,
+        epsilon: f64,
+        floor: Option<Floor>,
+    ) -> Result<Self, SvdError> {
         let (values, vectors) = eigen(projected)?;
         let leftover = product(tail, vectors.get(values.len() - BLOCK.., ..));
         let residuals = leftover.col_iter().map(|column| column.norm_l2()).collect();
         let noise = epsilon * values[0].abs().max(values[values.len() - 1].abs());
-        Ok(Self { values, vectors, residuals, noise })
+        let floor = floor.map_or(f64::NEG_INFINITY, |floor| floor.level(values[0]));
+        Ok(Self { values, vectors, residuals, noise, floor })
     }
 
     /// How many of the first `count` have converged.
@@ -41,6 +49,7 @@ impl Ritz {
             let gap = self.values[index] - self.values[index + WINDOW];
             let error = residual.min(residual * residual / gap);
             residual <= 0.25 * self.noise
+                || self.values[index] + residual <= self.floor
                 || (error <= tolerance * size && residual <= residual_limit(tolerance) * size)
         };
         (0..count.min(self.values.len() - WINDOW)).filter(is_converged).count()
@@ -50,7 +59,7 @@ impl Ritz {
     ///
     /// A Krylov space holds at most one block of each eigenspace, and gives no sign of the rest.
     pub fn may_lack_copies(&self, count: usize, tolerance: f64) -> bool {
-        let last = self.values[count - 1];
+        let last = self.values[count - 1].max(self.floor);
         let matters = |&start: &usize| self.values[start] > last + self.slack(last, tolerance);
         (0..count).take_while(matters).any(|start| {
             let (window, top) = (start..start + WINDOW, self.values[start]);
@@ -65,7 +74,10 @@ impl Ritz {
 
     /// Whether any of `earlier` values has since risen by more than the tolerance.
     pub fn exceeds(&self, earlier: &[f64], tolerance: f64) -> bool {
-        self.values.iter().zip(earlier).any(|(now, &then)| now - then > self.slack(then, tolerance))
+        let has_risen = |(&now, &then): (&f64, &f64)| {
+            now > self.floor && now - then > self.slack(then, tolerance)
+        };
+        self.values.iter().zip(earlier).any(has_risen)
     }
 
     fn slack(&self, value: f64, tolerance: f64) -> f64 {

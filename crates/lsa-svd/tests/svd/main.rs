@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod behaviour;
+mod scales;
 mod sources;
 
 use lsa_core::faer::Mat;
