@@ -20,9 +20,9 @@ pub struct Common {
     /// Threads to use; results do not depend on it [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Seed of the solvers' random starts
-    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// Seed of the solvers' random starts [default: 0; in a refit, the model's]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
     /// Show no progress or notes, only warnings and errors
     #[arg(short, long, global = true)]
     pub quiet: bool,
@@ -36,19 +36,12 @@ pub struct Common {
 }
 
 impl Common {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
     pub fn budget(&self) -> Budget {
-        let available = || {
-            let mut system = sysinfo::System::new();
-            system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-            // A container's cached files count as used, but give way.
-            let container =
-                system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-            let known = [Some(system.available_memory()), container]
-                .into_iter()
-                .flatten()
-                .filter(|&bytes| bytes > 0);
-            known.min().map_or(u64::MAX, |bytes| bytes / 5 * 4)
-        };
+        let available = || crate::memory::available().map_or(u64::MAX, |bytes| bytes / 5 * 4);
         let budget = Budget::new(self.memory.unwrap_or_else(available));
         Budget { temp_dir: self.temp_dir.clone().unwrap_or(budget.temp_dir), ..budget }
     }
@@ -268,7 +261,7 @@ impl ModelArgs {
             terms: self.matrix.terms(),
             weighting: None,
             thorough: self.method.thorough,
-            seed: common.seed,
+            seed: common.seed(),
             memory: None,
         };
         options.weighting = self.matrix.chosen_weighting(options.weighting())?;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use lsa_io::Cell;
-use lsa_model::{DateOrder, GroupOptions, GroupShare, Model, Period, Themes};
+use lsa_model::{DateOrder, GroupOptions, GroupShare, Model, Period, Sign, Themes};
 
 use crate::console::Console;
 use crate::model_source::ModelSource;
@@ -74,7 +74,7 @@ impl ByGroup {
         }
         let row = |share: &GroupShare| {
             let mut cells = vec![
-                (share.theme + 1).into(),
+                (themes.source(share.theme).0 + 1).into(),
                 themes.names[share.theme].as_str().into(),
                 share.group.clone().into(),
                 share.count.into(),
@@ -82,9 +82,10 @@ impl ByGroup {
             ];
             cells.extend([share.share, share.interval[0], share.interval[1]].map(Cell::from));
             cells.extend((0..3).map(|at| Cell::from(share.lift().map(|lift| lift[at]))));
+            cells.extend(pole(themes, share).map(Cell::from));
             cells
         };
-        let columns = [
+        let mut columns = vec![
             noun,
             "name",
             "group",
@@ -97,21 +98,33 @@ impl ByGroup {
             "lift_low",
             "lift_high",
         ];
+        columns.extend(shares.first().and_then(|share| pole(themes, share)).map(|_| "pole"));
         format.print(&columns, &shares.iter().map(row).collect::<Vec<_>>(), console)
     }
 }
 
+/// For a dimension with two ends, the one that the theme is.
+fn pole(themes: &Themes, share: &GroupShare) -> Option<&'static str> {
+    themes
+        .source(share.theme)
+        .1
+        .map(|sign| if sign == Sign::Positive { "positive" } else { "negative" })
+}
+
 fn for_people<'a>(share: &GroupShare, themes: &'a Themes, is_first: bool) -> Vec<Cell<'a>> {
     let [low, high] = share.interval;
-    let verdict = if low > share.overall {
-        "more"
-    } else if high < share.overall {
-        "less"
-    } else {
-        ""
+    let verdict = match share.lift() {
+        Some([_, low, _]) if low > 1.0 => "more",
+        Some([_, _, high]) if high < 1.0 => "less",
+        _ => "",
+    };
+    let number: Cell = match themes.source(share.theme) {
+        (source, None) => (source + 1).into(),
+        (source, Some(Sign::Positive)) => format!("{} +", source + 1).into(),
+        (source, Some(Sign::Negative)) => format!("{} -", source + 1).into(),
     };
     vec![
-        is_first.then_some(share.theme + 1).into(),
+        is_first.then_some(number).into(),
         is_first.then_some(themes.names[share.theme].as_str()).into(),
         share.group.clone().unwrap_or("(empty)".into()).into(),
         share.count.into(),

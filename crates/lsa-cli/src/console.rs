@@ -10,6 +10,7 @@ use lsa_core::Progress;
 use lsa_io::plain_text;
 
 use crate::embed::Host;
+use crate::files::Files;
 
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -17,14 +18,15 @@ const PATIENCE: Duration = Duration::from_millis(300);
 pub struct Console {
     /// The program that runs the command, in place of a terminal.
     pub(crate) host: Option<Host>,
+    pub files: Files,
     quiet: bool,
     pub started: Instant,
     bar: Mutex<Option<(&'static str, ProgressBar)>>,
 }
 
 impl Console {
-    pub fn new(quiet: bool) -> Self {
-        Self { host: None, quiet, started: Instant::now(), bar: Mutex::default() }
+    pub fn new(quiet: bool, files: Files) -> Self {
+        Self { host: None, files, quiet, started: Instant::now(), bar: Mutex::default() }
     }
 
     pub fn note(&self, message: &str) {

@@ -20,7 +20,6 @@ use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use clap::Parser;
 use lsa_core::Progress;
 use lsa_io::{Problem, ReadError, ReadOptions, Reader, Table, Value};
 use lsa_model::{Model, ModelError};
@@ -94,13 +93,13 @@ impl Call {
         progress: Arc<dyn Progress + Send>,
     ) -> Result<Outcome, Failure> {
         let line = [OsStr::new("lsa")].into_iter().chain(arguments.iter().map(AsRef::as_ref));
-        let Cli { command, common } = Cli::try_parse_from(line).map_err(|error| {
+        let (Cli { command, common }, files) = Cli::with_files(line).map_err(|error| {
             let text = error.to_string();
             let text = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
             Failure { message: text.trim().into(), io: None }
         })?;
         failure::hush_foreign_panics();
-        let mut console = Console::new(true);
+        let mut console = Console::new(true, files);
         console.host = Some(Host { call: self.into(), progress, outcome: Mutex::default() });
         match common.threads {
             Some(threads) => with_threads(threads, || command.run(&common, &console))?,

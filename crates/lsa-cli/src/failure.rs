@@ -56,10 +56,9 @@ fn flags_for(error: &ModelError) -> Option<&'static str> {
     Some(match error {
         ModelError::Count(CountError::AllPruned { .. }) => "--min-df, --max-df",
         ModelError::Count(CountError::NoWords) => "check --text-field, or try --language none",
-        ModelError::Svd(SvdError::RankTooLarge { .. })
-        | ModelError::Plsi(PlsiError::TooManyTopics { .. }) => "-k",
+        _ if error.most_dimensions().is_some() => "-k",
         ModelError::Plsi(PlsiError::TooLittleToHoldOut) => "-k, --temper, --held-out",
-        ModelError::Lpi(lsa_lpi::LpiError::TooManyDimensions { .. }) => "-k",
+        ModelError::UnmatchedDocuments { .. } => "--id-field",
         ModelError::Clusters(_) => "--clusters",
         ModelError::NoLabels => "--label-field, --labels",
         ModelError::Names(..) => "--terms, --ids",

@@ -18,8 +18,13 @@ use crate::failure::refuse;
 pub fn open(inputs: &[PathBuf], options: &ReadOptions, console: &Console) -> Result<Reader> {
     match inputs.first().and_then(|input| console.host_of(input, DOCUMENTS)) {
         Some(host) => Ok(host.reader(options)),
-        None => Ok(Reader::open(inputs, options)?),
+        None => Ok(Reader::open(inputs, &without_outputs(options, console))?),
     }
+}
+
+/// So that a command does not read what it wrote into its input folder the last time.
+pub fn without_outputs(options: &ReadOptions, console: &Console) -> ReadOptions {
+    ReadOptions { left_out: console.files.outputs(), ..options.clone() }
 }
 
 pub fn documents(reader: &mut Reader) -> impl Iterator<Item = Result<Document, ReadError>> + Send {
@@ -50,7 +55,7 @@ pub fn intake(
     (fit, budget): (&FitOptions, &Budget),
     console: &Console,
 ) -> Result<Intake> {
-    if let Some(collection) = matrix(inputs, read, console)? {
+    if let Some(collection) = matrix(inputs, read, None, console)? {
         let misplaced = [
             ("an option about words", *text != TextArgs::default()),
             ("--keep-field or --by", !kept_fields.is_empty()),
@@ -132,7 +137,7 @@ pub fn read_for(
     read: &ReadArgs,
     console: &Console,
 ) -> Result<Collection> {
-    if let Some(collection) = matrix(inputs, read, console)? {
+    if let Some(collection) = matrix(inputs, read, Some(model), console)? {
         return Ok(collection);
     }
     let mut reader = open(inputs, &read.options(), console)?;
@@ -155,15 +160,16 @@ pub fn for_each_batch(
     Ok(())
 }
 
-/// Reads the input, if it is a count matrix.
+/// Reads the input, if it is a count matrix. `model` is the one that it is meant for.
 pub fn matrix(
     inputs: &[PathBuf],
     read: &ReadArgs,
+    model: Option<&Model>,
     console: &Console,
 ) -> Result<Option<Collection>> {
     let Some(path) = read.matrix.file(inputs, read.input_format)? else { return Ok(None) };
     refuse(&[("an option for reading text", read.is_for_text())], "to a count matrix")?;
-    read.matrix.read(path, read.encoding, console).map(Some)
+    read.matrix.read(path, read.encoding, model, console).map(Some)
 }
 
 pub fn describe_language(analyzer: &Analyzer) -> String {

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use lsa_io::{CountMatrix, Encoding, InputFormat, MatrixFormat, read_lines, read_matrix};
-use lsa_model::Collection;
+use lsa_model::{Collection, Model};
 
 use crate::console::{Console, counted};
 use crate::failure::{Usage, refuse};
@@ -25,6 +25,9 @@ pub struct MatrixInput {
     /// The file's rows are terms, as R's tm writes them
     #[arg(long)]
     transpose: bool,
+    /// The number of the first term in an SVMlight file [default: as the file or the model shows]
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1))]
+    first_term: Option<u8>,
 }
 
 impl MatrixInput {
@@ -43,7 +46,10 @@ impl MatrixInput {
             ([only], Some(format)) => Ok(Some((only, format))),
             (_, Some(_)) => Err(Usage("a count matrix must be the only input".into())),
             _ => refuse(
-                &[("--labels, --terms, --ids or --transpose", *self != Self::default())],
+                &[(
+                    "--labels, --terms, --ids, --transpose or --first-term",
+                    *self != Self::default(),
+                )],
                 "to text",
             )
             .map(|()| None),
@@ -54,15 +60,36 @@ impl MatrixInput {
         &self,
         (path, format): (&Path, MatrixFormat),
         encoding: Option<Encoding>,
+        model: Option<&Model>,
         console: &Console,
     ) -> Result<Collection> {
-        let CountMatrix { counts, labels, open_from } = read_matrix(path, format)?;
+        let CountMatrix { counts, labels, mut open_from } = read_matrix(path, format)?;
         refuse(
             &[("--transpose", self.transpose && open_from.is_some())],
             "to a file with a document a line",
         )?;
         let mut matrix = if self.transpose { lsa_core::transpose(counts.view()) } else { counts };
         let names = self.terms.as_ref().map(|file| read_lines(file, encoding)).transpose()?;
+        if format == MatrixFormat::SvmLight {
+            let shown = match &names {
+                _ if open_from == Some(0) => Some(0),
+                Some((names, _)) if matrix.cols() < names.len() => None,
+                // Without names, a term is called by its number, wherever those start.
+                _ => Some(1),
+            };
+            if names.is_some()
+                && self.numbering(path, shown, model, console)? == 0
+                && shown.is_none()
+            {
+                let (shape, (offsets, indices, counts)) =
+                    (matrix.shape(), matrix.into_raw_storage());
+                let indices = indices.into_iter().map(|column| column + 1).collect();
+                matrix = lsa_core::Csr::new((shape.0, shape.1 + 1), offsets, indices, counts);
+                open_from = Some(0);
+            }
+        } else {
+            refuse(&[("--first-term", self.first_term.is_some())], "to this format")?;
+        }
         // The last terms may be in no document.
         if let Some((names, _)) =
             names.as_ref().filter(|names| open_from.is_some() && names.0.len() > matrix.cols())
@@ -112,6 +139,48 @@ impl MatrixInput {
         );
         let unit = if self.transpose { "column" } else { "row" };
         console.note(&format!("Read {}, one per {unit}.", counted(documents, "document")));
-        collection.with_context(|| path.display().to_string())
+        let collection = collection.with_context(|| path.display().to_string())?;
+        Ok(match open_from.filter(|_| format == MatrixFormat::SvmLight && self.terms.is_some()) {
+            Some(first) => collection.with_first_term(first as u8),
+            None => collection,
+        })
+    }
+
+    /// Whether an SVMlight file numbers its terms from 0 or from 1. It has `shown` that only if it
+    /// uses the first or the last of them.
+    fn numbering(
+        &self,
+        path: &Path,
+        shown: Option<u8>,
+        model: Option<&Model>,
+        console: &Console,
+    ) -> Result<u8> {
+        let path = path.display();
+        let of_model = model.and_then(|model| model.documents().first_term());
+        let unclear = "uses neither the first nor the last term, so it does not show whether it numbers them from 0 or from 1";
+        match (shown, self.first_term.or(of_model)) {
+            (Some(shown), Some(expected)) => {
+                let source = if self.first_term.is_some() {
+                    "--first-term says"
+                } else {
+                    "the model's file was read"
+                };
+                ensure!(
+                    shown == expected,
+                    "{path}: it numbers its terms from {shown}, but {source} from {expected}; give the right --first-term, when fitting too"
+                );
+                Ok(shown)
+            }
+            (Some(first), None) | (None, Some(first)) => Ok(first),
+            (None, None) if model.is_some() => {
+                bail!("{path}: it {unclear}; say which with --first-term")
+            }
+            (None, None) => {
+                console.warn(&format!(
+                    "{path} {unclear}; it is read from 1, unless --first-term says 0"
+                ));
+                Ok(1)
+            }
+        }
     }
 }

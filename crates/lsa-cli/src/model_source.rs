@@ -106,7 +106,7 @@ impl ModelSource {
         )?;
         let model = match console.host_of(&self.path, MODEL) {
             Some(host) => host.model()?,
-            None => self.ask(Model::open(&self.path))?.into(),
+            None => self.ask(Model::map(&self.path))?.into(),
         };
         if model.info().stems_may_differ() {
             console.warn(

@@ -1,7 +1,7 @@
 //! Standard output and output files.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
@@ -13,7 +13,9 @@ use lsa_store::{AtomicFile, WriteLock};
 
 use crate::console::Console;
 use crate::embed::MODEL;
-use crate::failure::Usage;
+
+/// A table for people that grows past this many rows is printed in parts.
+const ROWS_HELD: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -67,17 +69,7 @@ impl<W: Write> Printer<W> {
             Format::Tsv => TableFormat::Tsv,
             Format::Csv => TableFormat::Csv,
             Format::Jsonl => TableFormat::Jsonl,
-            Format::Table => {
-                let mut table = Table::new();
-                table
-                    .load_style(presets::NOTHING)
-                    .set_content_arrangement(ContentArrangement::Dynamic);
-                table
-                    .set_header(columns)
-                    .column_iter_mut()
-                    .for_each(|column| _ = column.set_padding((0, 2)));
-                return Self::Table(out, table.into());
-            }
+            Format::Table => return Self::Table(out, empty_table(columns).into()),
         };
         Self::Stream(TableWriter::new(out, format, columns))
     }
@@ -85,7 +77,14 @@ impl<W: Write> Printer<W> {
     pub fn write(&mut self, rows: &[Vec<Cell>]) -> io::Result<()> {
         let table = match self {
             Self::Stream(writer) => return writer.write(rows),
-            Self::Table(_, table) => table,
+            Self::Table(out, table) => {
+                if table.row_count() >= ROWS_HELD {
+                    writeln!(out, "{}", table.trim_fmt())?;
+                    let header = table.header().cloned().unwrap_or_default();
+                    **table = empty_table(header);
+                }
+                table
+            }
         };
         for (index, column) in table.column_iter_mut().enumerate() {
             let is_number = |row: &Vec<Cell>| {
@@ -115,6 +114,13 @@ impl<W: Write> Printer<W> {
     }
 }
 
+fn empty_table(header: impl Into<comfy_table::Row>) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    table.set_header(header).column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table
+}
+
 fn for_people(cell: &Cell) -> String {
     let list = |items: Vec<String>| items.join(", ");
     match cell {
@@ -133,23 +139,14 @@ fn for_people(cell: &Cell) -> String {
     }
 }
 
-/// Starts an output file, which appears only when it is committed.
-pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<AtomicFile> {
-    let target = path.canonicalize().ok().filter(|target| target.is_file());
-    if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
-        return Err(Usage(format!(
-            "{} is also an input; choose another name with -o",
-            path.display()
-        ))
-        .into());
-    }
+/// Starts an output file that was claimed. It appears only when it is committed.
+pub fn create(path: &Path) -> Result<AtomicFile> {
     AtomicFile::create(path).with_context(|| cannot_write(path))
 }
 
 /// Writes a whole file, or for `-` standard output.
 pub fn write(
     path: &Path,
-    inputs: &[PathBuf],
     console: &Console,
     write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
 ) -> Result<()> {
@@ -157,7 +154,7 @@ pub fn write(
         let mut out = console.stdout();
         return Ok(write(&mut out).and_then(|()| out.flush())?);
     }
-    let mut file = create(path, inputs)?;
+    let mut file = create(path)?;
     write(&mut file)
         .and_then(|()| file.commit())
         .with_context(|| format!("cannot write {}", path.display()))
@@ -168,16 +165,6 @@ pub fn cannot_write(path: &Path) -> String {
         "cannot write {} (check its folder, the permissions and the free space)",
         path.display()
     )
-}
-
-/// Learns of a bad path now, but leaves no temporary file about during long work.
-pub fn check_writable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let is_device = path.exists() && !path.is_file() && !path.is_dir();
-    if is_device || [MODEL, "-"].map(Path::new).contains(&path) {
-        Ok(())
-    } else {
-        create(path, inputs).map(drop)
-    }
 }
 
 pub fn save(model: Model, path: &Path, console: &Console) -> Result<()> {
@@ -192,8 +179,13 @@ pub fn save(model: Model, path: &Path, console: &Console) -> Result<()> {
 /// Saves a model, once any `add` or `remove` on the file has ended.
 pub fn save_in_turn(model: &Model, path: &Path) -> Result<()> {
     // An `add` that is under way would otherwise put its older model over this one.
-    let _lock = path.is_file().then(|| WriteLock::acquire(path));
+    let _lock = path.is_file().then(|| lock(path)).transpose()?;
     model.save(path).with_context(|| cannot_write(path))
+}
+
+/// Waits for the other writers of an existing model.
+pub fn lock(path: &Path) -> Result<WriteLock> {
+    WriteLock::acquire(path).with_context(|| format!("cannot lock {} for writing", path.display()))
 }
 
 /// In lower case.

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use lsa_io::ReadOptions;
-use lsa_model::{Document, Mode, TestQuery};
+use lsa_model::{Document, Mode, ModelError, TestQuery};
 
-use crate::console::Console;
+use crate::console::{Console, counted};
 use crate::input;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -49,7 +49,16 @@ impl TestQueries {
         let Some((queries, qrels)) = self.queries.as_ref().zip(self.qrels.as_ref()) else {
             return Ok(Vec::new());
         };
-        let judged = TestQuery::join(read(queries, console)?, lsa_io::read_qrels(qrels)?);
+        let (asked, grades) = (read(queries, console)?, lsa_io::read_qrels(qrels)?);
+        let missing = TestQuery::check_ids(&asked, &grades)
+            .with_context(|| format!("{} and {}", queries.display(), qrels.display()))?;
+        if missing > 0 {
+            let queries = queries.display();
+            console.warn(&format!(
+                "{queries} lacks {missing} of the judged queries, which are left out"
+            ));
+        }
+        let judged = TestQuery::join(asked, grades);
         ensure!(
             !judged.is_empty(),
             "{} judges no query of {}; their ids must match",
@@ -58,4 +67,18 @@ impl TestQueries {
         );
         Ok(judged)
     }
+}
+
+/// Makes sure that the judgements are about the documents with these ids.
+pub fn check_documents<'a>(
+    queries: &[TestQuery],
+    ids: impl Iterator<Item = &'a str>,
+    console: &Console,
+) -> Result<(), ModelError> {
+    let missing = TestQuery::check_documents(queries, ids)?;
+    if missing > 0 {
+        let missing = counted(missing, "relevant document");
+        console.warn(&format!("the collection lacks {missing}, which lowers every method's score"));
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Saying what a fit did.
 
-use lsa_model::{Fitted, Frequency, Info, LpiFit, PlsiFit};
+use lsa_model::{Analyzer, Fitted, Frequency, Info, LpiFit, PlsiFit};
 
 use crate::console::{Console, counted};
 
@@ -30,7 +30,7 @@ pub fn describe_fit(info: &Info, console: &Console) {
             .note("These documents are long; --passages 150 lets search find the place in each."),
         None => {}
     }
-    warn_of_empty(info.empty_documents, console);
+    warn_of_empty_rows(info.empty_documents, &info.analyzer, console);
     warn_unless_converged(info, console);
 }
 
@@ -72,9 +72,17 @@ fn describe_plsi(fit: &PlsiFit, console: &Console) {
 }
 
 pub fn warn_of_empty(documents: usize, console: &Console) {
-    if documents > 0 {
-        let documents = counted(documents, "document");
-        console
-            .warn(&format!("{documents} had no words that the model uses, and will match nothing"));
+    warn_of_empty_units(documents, "document", console);
+}
+
+/// Of a model's own rows, which may be passages.
+pub fn warn_of_empty_rows(rows: usize, analyzer: &Analyzer, console: &Console) {
+    warn_of_empty_units(rows, analyzer.passages.map_or("document", |_| "passage"), console);
+}
+
+fn warn_of_empty_units(count: usize, unit: &str, console: &Console) {
+    if count > 0 {
+        let units = counted(count, unit);
+        console.warn(&format!("{units} had no words that the model uses, and will match nothing"));
     }
 }

@@ -1,11 +1,13 @@
 //! Files of named vectors.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use lsa_io::{Cell, write_lines, write_npy, write_parquet_vectors, write_word2vec};
 
+use crate::console::Console;
 use crate::failure::Usage;
+use crate::files::Product;
 use crate::output::{self, Format, Printer};
 
 #[derive(Clone, Copy)]
@@ -36,20 +38,20 @@ impl VectorFormat {
         })
     }
 
+    /// Makes sure that its files can be written.
+    pub fn claim(self, path: &Path, console: &Console) -> Result<()> {
+        let lists: &[_] = if let Self::Npy = self { &["ids"] } else { &[] };
+        console.files.claim_with_lists(path, lists, Product::Vectors)
+    }
+
     /// `column` is what the names are called.
-    pub fn save(
-        self,
-        path: &Path,
-        inputs: &[PathBuf],
-        column: &str,
-        rows: &[(&str, &[f32])],
-    ) -> Result<()> {
-        let mut file = output::create(path, inputs)?;
+    pub fn save(self, path: &Path, column: &str, rows: &[(&str, &[f32])]) -> Result<()> {
+        let mut file = output::create(path)?;
         let written = match self {
             Self::Word2vec => write_word2vec(&mut file, rows),
             Self::Parquet => write_parquet_vectors(&mut file, column, rows),
             Self::Npy => {
-                let mut names = output::create(&path.with_added_extension("ids"), inputs)?;
+                let mut names = output::create(&path.with_added_extension("ids"))?;
                 let vectors: Vec<_> = rows.iter().map(|row| row.1).collect();
                 write_npy(&mut file, &vectors)
                     .and_then(|()| write_lines(&mut names, rows.iter().map(|row| row.0)))

@@ -20,6 +20,7 @@
 //! Work runs on the caller's rayon pool, and gives the same bits on any number of threads.
 
 mod blocks;
+mod category;
 mod centered;
 mod check;
 mod dense;
@@ -38,6 +39,7 @@ mod transpose;
 pub use {faer, sprs};
 
 pub use blocks::{BlockOperator, RowBlocks, VisitBlock, VisitBoth};
+pub use category::category_key;
 pub use centered::{Centered, subtract_outer, weighted_row_sum};
 pub use check::{check_counts, check_rows};
 pub use dense::{DenseOperator, multiply_dense};

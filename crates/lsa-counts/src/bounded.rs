@@ -213,6 +213,11 @@ impl BoundedCorpus {
         (self.corpus.documents(), self.corpus.tokens())
     }
 
+    /// As [`Corpus::for_each_document`].
+    pub fn for_each_document(&self, visit: &mut crate::VisitDocument) -> Result<(), CountError> {
+        self.corpus.for_each_document(visit)
+    }
+
     /// With all its tokens in memory.
     pub fn into_held(mut self) -> Result<Corpus, CountError> {
         if let Some(later) = self.corpus.later.take() {

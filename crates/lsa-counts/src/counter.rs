@@ -19,6 +19,8 @@ const CHUNK_BYTES: usize = 128 << 10;
 /// Reads a collection batch by batch. The result depends neither on the batches nor on threads.
 pub struct Counter {
     rules: Rules,
+    /// Whether punctuation is noted among the words, so that no phrase reaches across it.
+    notes_breaks: bool,
     documents: usize,
     sample: Sample,
     /// One for each thread of the pool.
@@ -32,15 +34,6 @@ enum Rules {
     Settled(Analyzer),
 }
 
-impl Rules {
-    fn needs_breaks(&self) -> bool {
-        match self {
-            Self::Open(options) => options.phrases,
-            Self::Settled(analyzer) => !analyzer.phrases.is_empty(),
-        }
-    }
-}
-
 #[derive(Default)]
 #[repr(align(128))] // Keeps two threads off one cache line.
 pub(crate) struct Worker {
@@ -51,17 +44,29 @@ pub(crate) struct Worker {
 impl Counter {
     /// For a new collection.
     pub fn new(options: &TextOptions) -> Self {
-        Self::with_rules(Rules::Open(options.clone()))
+        Self::with_rules(Rules::Open(options.clone()), options.phrases)
     }
 
     /// For more text of a collection that was read before.
     pub fn with_analyzer(analyzer: &Analyzer) -> Self {
-        Self::with_rules(Rules::Settled(analyzer.clone()))
+        Self::with_rules(Rules::Settled(analyzer.clone()), !analyzer.phrases.is_empty())
     }
 
-    fn with_rules(rules: Rules) -> Self {
+    /// [`with_analyzer`](Self::with_analyzer), for text in which phrases will be sought anew.
+    pub fn for_phrases(analyzer: &Analyzer) -> Self {
+        Self::with_rules(Rules::Settled(analyzer.clone()), true)
+    }
+
+    fn with_rules(rules: Rules, notes_breaks: bool) -> Self {
         let tables = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        Self { rules, documents: 0, sample: Sample::default(), tables, chunks: Vec::new() }
+        Self {
+            rules,
+            notes_breaks,
+            documents: 0,
+            sample: Sample::default(),
+            tables,
+            chunks: Vec::new(),
+        }
     }
 
     /// Takes the next documents. A few megabytes at a time keep the threads busy.
@@ -83,7 +88,7 @@ impl Counter {
 
         let (Rules::Open(TextOptions { tokenizer, ref shape, .. })
         | Rules::Settled(Analyzer { tokenizer, ref shape, .. })) = self.rules;
-        let breaks = self.rules.needs_breaks();
+        let breaks = self.notes_breaks;
         self.chunks.par_extend(groups.into_par_iter().map(|(texts, bytes)| {
             let index = rayon::current_thread_index().unwrap_or(0) % self.tables.len();
             let mut worker = self.tables[index].lock().unwrap_or_else(PoisonError::into_inner);
@@ -118,7 +123,7 @@ impl Counter {
 
     /// Also gives, for each list of spans, the way from them to the corpus's words.
     pub(crate) fn settle(self, spans: Vec<Strings>) -> (Corpus, Vec<SpanMap>) {
-        let has_breaks = self.rules.needs_breaks();
+        let has_breaks = self.notes_breaks;
         let analyzer = match self.rules {
             Rules::Settled(analyzer) => analyzer,
             Rules::Open(options) => options.analyzer(match options.language {

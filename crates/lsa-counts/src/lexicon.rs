@@ -43,6 +43,11 @@ impl Lexicon {
         self.term_of.iter().map(|&term| by_term[term as usize]).collect()
     }
 
+    /// The term of each spelling, spelled out.
+    pub fn term_of_each_spelling(&self) -> Strings {
+        self.term_of.iter().map(|&term| &self.terms[term as usize]).collect()
+    }
+
     /// From each spelling's total: each term's, and its most common spelling.
     pub(crate) fn totals(&self, total_of: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<u32>) {
         let terms = self.terms.len();

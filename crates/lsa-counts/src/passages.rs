@@ -1,22 +1,22 @@
 use std::ops::Range;
 
+use icu_segmenter::SentenceSegmenter;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Cuts `text` into byte ranges of about `words` words that end where sentences do. A sentence of
 /// more than twice that is cut between words, and a short last passage joins the one before it.
 pub fn passages(text: &str, words: usize) -> Vec<Range<usize>> {
-    let unwrapped = unwrapped(text);
     let (mut ends, mut held) = (Vec::new(), 0);
-    for (start, sentence) in unwrapped.split_sentence_bound_indices() {
-        for (at, _) in sentence.unicode_word_indices() {
+    for sentence in sentence_ranges(text) {
+        for (at, _) in text[sentence.clone()].unicode_word_indices() {
             if held >= words.saturating_mul(2) {
-                ends.push(start + at);
+                ends.push(sentence.start + at);
                 held = 0;
             }
             held += 1;
         }
         if held >= words {
-            ends.push(start + sentence.len());
+            ends.push(sentence.end);
             held = 0;
         }
     }
@@ -30,10 +30,7 @@ pub fn passages(text: &str, words: usize) -> Vec<Range<usize>> {
 
 /// The sentences of `text` that have a word, by Unicode's rules.
 pub fn sentences(text: &str) -> Vec<&str> {
-    let unwrapped = unwrapped(text);
-    let all = unwrapped
-        .split_sentence_bound_indices()
-        .map(|(at, sentence)| text[at..][..sentence.len()].trim());
+    let all = sentence_ranges(text).into_iter().map(|sentence| text[sentence].trim());
     all.filter(|sentence| sentence.contains(char::is_alphanumeric)).collect()
 }
 
@@ -50,6 +47,13 @@ pub fn paragraphs(text: &str) -> Vec<&str> {
     }
     all.retain(|paragraph| paragraph.contains(char::is_alphanumeric));
     all
+}
+
+/// By ICU, since unicode-segmentation takes quadratic time over the spaces after a full stop.
+fn sentence_ranges(text: &str) -> Vec<Range<usize>> {
+    let unwrapped = unwrapped(text);
+    let ends: Vec<_> = SentenceSegmenter::new(Default::default()).segment_str(&unwrapped).collect();
+    ends.windows(2).map(|ends| ends[0]..ends[1]).collect()
 }
 
 /// Unicode ends a sentence at every line break, but people wrap their lines. Offsets stay the same.

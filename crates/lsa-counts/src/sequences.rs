@@ -108,8 +108,7 @@ impl Corpus {
 
         // Each occurrence gets a column of its own, and renaming adds them up.
         let mut spellings = lexicon.spellings.clone();
-        let mut terms: Strings =
-            lexicon.term_of.iter().map(|&term| &lexicon.terms[term as usize]).collect();
+        let mut terms: Strings = lexicon.term_of_each_spelling();
         let mut columns = Vec::new();
         for phrases in &found {
             columns.push(spellings.len() as u32..(spellings.len() + phrases.len()) as u32);

@@ -19,6 +19,6 @@ mod retrieval;
 
 pub use coherence::{Coherence, coherence};
 pub use labels::{ClassScores, Contingency, score_classes};
-pub use proportion::wilson_interval;
+pub use proportion::{lift_interval, wilson_interval};
 pub use rank::spearman;
 pub use retrieval::{Judgements, RetrievalScores, score_retrieval};

@@ -117,3 +117,28 @@ fn wilsons_interval_has_its_published_values() {
         );
     }
 }
+
+#[test]
+fn a_lift_leaves_out_one_just_when_the_mid_p_test_is_significant() {
+    let choose = |n: usize, k: usize| {
+        (0..k).fold(1.0, |ways, at| ways * (n as f64 - at as f64) / (at + 1) as f64)
+    };
+    for (total, all_count, all_total) in [(1, 10, 60), (12, 9, 40), (30, 25, 60), (50, 30, 60)] {
+        let chance = |x: usize| {
+            choose(all_count, x) * choose(all_total - all_count, total - x)
+                / choose(all_total, total)
+        };
+        for count in (total + all_count).saturating_sub(all_total)..=total.min(all_count) {
+            let fewer = (0..count).map(chance).sum::<f64>() + chance(count) / 2.0;
+            let [low, high] = lsa_eval::lift_interval((count, total), (all_count, all_total));
+            assert_eq!(
+                (low > 1.0, high < 1.0),
+                (fewer > 0.975, fewer < 0.025),
+                "{count} of {total}"
+            );
+            let lift = (count * all_total) as f64 / (total * all_count) as f64;
+            assert!(low <= lift + 1e-12 && lift <= high + 1e-12);
+        }
+    }
+    assert_eq!(lsa_eval::lift_interval((3, 10), (3, 10)), [1.0, 1.0]);
+}

@@ -14,14 +14,17 @@
 //!
 //! Readers stream. Their errors name the file, the line and the `lsa` flag that would help.
 
+#[cfg(feature = "parquet")]
+mod arrow_schema;
 mod read;
 mod value;
 mod write;
 
 pub use read::{
     CountMatrix, Encoding, InputFormat, MatrixFormat, Place, Problem, ReadError, ReadOptions,
-    Reader, Record, Summary, Table, TableRow, Unit, is_catching_panics, is_matrix, read_analogies,
-    read_lines, read_matrix, read_matrix_market, read_qrels, read_text_pairs, read_word_pairs,
+    Reader, Record, Summary, Table, TableRow, Unit, files_below, is_catching_panics, is_matrix,
+    read_analogies, read_column_names, read_lines, read_matrix, read_matrix_market, read_qrels,
+    read_text_pairs, read_word_pairs,
 };
 pub use value::Value;
 #[cfg(feature = "parquet")]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use chrono::{NaiveDate, NaiveDateTime};
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
 /// A cell as its file has it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,8 @@ pub enum Value {
     Date(NaiveDate),
     /// A day and a time.
     Moment(NaiveDateTime),
+    /// A length of time.
+    Duration(TimeDelta),
     /// A list, an object, or a number with all its digits.
     Json(String),
 }
@@ -39,6 +41,7 @@ impl Value {
             Self::Text(text) | Self::Json(text) => text.into(),
             Self::Date(date) => date.to_string().into(),
             Self::Moment(moment) => moment.to_string().into(),
+            Self::Duration(duration) => hours_minutes_seconds(*duration).into(),
         }
     }
 
@@ -64,4 +67,13 @@ impl Value {
             _ => None,
         }
     }
+}
+
+/// As spreadsheets and pandas read it, such as `26:00:01.5`.
+fn hours_minutes_seconds(duration: TimeDelta) -> String {
+    let sign = if duration < TimeDelta::zero() { "-" } else { "" };
+    let seconds = duration.abs().num_seconds();
+    let fraction = format!(".{:09}", duration.abs().subsec_nanos());
+    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+    format!("{sign}{}:{:02}:{:02}{fraction}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }

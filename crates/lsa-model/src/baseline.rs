@@ -31,6 +31,41 @@ pub struct Baseline {
     pub high: f32,
 }
 
+/// The baselines for pairs of some texts, each worked out when it is first needed.
+pub(crate) struct Baselines {
+    /// Each text's length, rounded.
+    lengths: Vec<usize>,
+    /// By length: unrelated texts, and the rows that they start from.
+    texts: BTreeMap<usize, (Vec<usize>, Points)>,
+    /// By the shorter and the longer length.
+    known: BTreeMap<[usize; 2], Option<Baseline>>,
+}
+
+impl Baselines {
+    pub fn of(&mut self, pairs: &[[usize; 2]]) -> Vec<Option<Baseline>> {
+        let lengths = |&[a, b]: &[usize; 2]| {
+            let (a, b) = (self.lengths[a], self.lengths[b]);
+            [a.min(b), a.max(b)]
+        };
+        let pairs: Vec<[usize; 2]> = pairs.iter().map(lengths).collect();
+        let new: BTreeSet<_> =
+            pairs.iter().filter(|pair| !self.known.contains_key(*pair)).collect();
+        let found: Vec<_> = new.into_par_iter().map(|&pair| (pair, self.measure(pair))).collect();
+        self.known.extend(found);
+        pairs.iter().map(|pair| self.known[pair]).collect()
+    }
+
+    fn measure(&self, [shorter, longer]: [usize; 2]) -> Option<Baseline> {
+        let ((rows_a, a), (rows_b, b)) = (self.texts.get(&shorter)?, self.texts.get(&longer)?);
+        let all = (0..rows_a.len()).flat_map(|i| (0..rows_b.len()).map(move |j| (i, j)));
+        let others = all.filter(|&(i, j)| rows_a[i] != rows_b[j]);
+        let mut cosines: Vec<f32> = others.filter_map(|(i, j)| a.cosine(i, b, j)).collect();
+        cosines.sort_unstable_by(f32::total_cmp);
+        let high = *cosines.get(cosines.len() * 19 / 20)?;
+        Some(Baseline { mean: cosines.iter().sum::<f32>() / cosines.len() as f32, high })
+    }
+}
+
 pub(crate) struct Unrelated<'a> {
     model: &'a Model,
     /// Rows in random order, each with its counts.
@@ -53,33 +88,16 @@ impl<'a> Unrelated<'a> {
         Ok(Self { model, candidates, seed })
     }
 
-    /// For pairs of texts with these sums of counts.
-    pub fn baselines(&self, lengths: &[[f64; 2]]) -> Result<Vec<Option<Baseline>>> {
+    /// For texts with these sums of counts.
+    pub fn baselines(&self, lengths: &[f64]) -> Result<Baselines> {
         let rounded =
-            |length: f64| ((length.log2() * STEPS).round() / STEPS).exp2().round() as usize;
-        let pairs: Vec<[usize; 2]> = lengths.iter().map(|pair| pair.map(rounded)).collect();
-        let lengths: BTreeSet<usize> =
-            pairs.iter().flatten().copied().filter(|&length| length > 0).collect();
-        if self.candidates.len() < FEWEST_SUBJECTS {
-            return Ok(vec![None; pairs.len()]);
-        }
-        let points = |&length: &usize| Ok((length, self.texts(length)?));
-        let points: BTreeMap<usize, (Vec<usize>, Points)> =
-            lengths.par_iter().map(points).collect::<Result<_>>()?;
-        let baseline = |pair: [usize; 2]| {
-            let ((rows_a, a), (rows_b, b)) =
-                (points.get(&pair[0].min(pair[1]))?, points.get(&pair[0].max(pair[1]))?);
-            let all = (0..rows_a.len()).flat_map(|i| (0..rows_b.len()).map(move |j| (i, j)));
-            let others = all.filter(|&(i, j)| rows_a[i] != rows_b[j]);
-            let mut cosines: Vec<f32> = others.filter_map(|(i, j)| a.cosine(i, b, j)).collect();
-            cosines.sort_unstable_by(f32::total_cmp);
-            let high = *cosines.get(cosines.len() * 19 / 20)?;
-            Some(Baseline { mean: cosines.iter().sum::<f32>() / cosines.len() as f32, high })
-        };
-        let distinct: BTreeSet<_> = pairs.iter().copied().collect();
-        let found: BTreeMap<_, _> =
-            distinct.into_par_iter().map(|pair| (pair, baseline(pair))).collect();
-        Ok(pairs.iter().map(|pair| found[pair]).collect())
+            |length: &f64| ((length.log2() * STEPS).round() / STEPS).exp2().round() as usize;
+        let lengths: Vec<usize> = lengths.iter().map(rounded).collect();
+        let has_enough = self.candidates.len() >= FEWEST_SUBJECTS;
+        let distinct: BTreeSet<usize> =
+            lengths.iter().copied().filter(|&length| has_enough && length > 0).collect();
+        let texts = distinct.into_par_iter().map(|length| Ok((length, self.texts(length)?)));
+        Ok(Baselines { lengths, texts: texts.collect::<Result<_>>()?, known: BTreeMap::new() })
     }
 
     /// Texts of this length, and the rows that they start from.

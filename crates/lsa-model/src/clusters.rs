@@ -6,6 +6,7 @@ use lsa_eval::{Contingency, coherence};
 use lsa_neighbors::{Hit, KMeansOptions, Points, TopN, top};
 use rayon::prelude::*;
 
+use crate::themes::Basis;
 use crate::{Fitted, Model, Result};
 
 /// LPI puts a large group near the origin, where directions are noise and would split it.
@@ -16,8 +17,10 @@ const TYPICAL: usize = 3;
 /// The groups of a model's documents, from the largest down.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clusters {
-    /// The group of each document. An empty document has none.
+    /// The group of each row. An empty row has none.
     pub assignments: Vec<Option<usize>>,
+    /// The group of each document. One that is in passages has the group nearest to its whole text.
+    pub of_documents: Vec<Option<usize>>,
     /// The groups.
     pub clusters: Vec<Cluster>,
 }
@@ -29,6 +32,8 @@ pub struct Cluster {
     pub name: String,
     /// Its documents.
     pub size: usize,
+    /// Its rows, which are passages or else its documents.
+    pub rows: usize,
     /// Up to ten columns that set it apart from the other documents, none of them a bare number.
     pub terms: Vec<usize>,
     /// The rows of up to three documents nearest to its centre.
@@ -53,22 +58,32 @@ impl Model {
         let tables: Vec<Contingency> = found.alternatives.par_iter().map(against).collect();
         let names = self.names(&terms)?;
         let coherences = coherence(weighted.view(), &terms);
+        let of_documents = match self.documents.has_passages() {
+            true => self.themes_of_whole_documents(&Basis::Centres(points.centres(&members)))?,
+            false => found.assignments.clone(),
+        };
+        let documents = self::members(&of_documents, found.clusters);
 
         let describe = |(cluster, (rows, terms)): (usize, (&Vec<usize>, Vec<usize>))| {
-            let mut nearest = TopN::new(TYPICAL);
+            let mut nearest = TopN::new(self.documents.rows_to_find(TYPICAL));
             rows.iter().for_each(|&row| nearest.offer(row, -found.distances[row]));
+            let mut typical = nearest.into_hits();
+            self.documents.keep_best_passages(&mut typical)?;
+            typical.truncate(TYPICAL);
             let overlap: f64 = tables.iter().map(|table| table.best_overlap(cluster)).sum();
-            Cluster {
+            Ok(Cluster {
                 name: names[cluster].clone(),
-                size: rows.len(),
+                size: documents[cluster].len(),
+                rows: rows.len(),
                 terms,
-                documents: rows_of(nearest.into_hits()),
+                documents: rows_of(typical),
                 stability: (!tables.is_empty()).then(|| overlap / tables.len() as f64),
                 npmi: coherences[cluster].npmi,
-            }
+            })
         };
-        let clusters = members.iter().zip(terms).enumerate().map(describe).collect();
-        Ok(Clusters { assignments: found.assignments, clusters })
+        let clusters =
+            members.iter().zip(terms).enumerate().map(describe).collect::<Result<_>>()?;
+        Ok(Clusters { assignments: found.assignments, of_documents, clusters })
     }
 
     /// Where k-means sees the model's own documents, or these `others`.
@@ -88,7 +103,7 @@ impl Model {
 
     /// By `p·ln(p/q)`, where `p` and `q` are the shares of the group's and of the other documents
     /// that hold the term.
-    fn distinctive_terms(
+    pub(crate) fn distinctive_terms(
         &self,
         matrix: CsrView<f32>,
         groups: &[Vec<usize>],

@@ -1,7 +1,9 @@
 //! Documents, read and counted but not yet fitted.
 
-use lsa_core::{CsrView, check_counts};
-use lsa_counts::{Analyzer, Strings, Tally, TextOptions};
+use std::ops::Range;
+
+use lsa_core::{Csr, CsrView, build_rows, check_counts};
+use lsa_counts::{Analyzer, Corpus, Strings, Tally, TextOptions};
 
 use crate::{ModelError, Result};
 
@@ -35,6 +37,8 @@ pub struct Collection {
     pub(crate) analyzer: Analyzer,
     pub(crate) tally: Tally<f64>,
     pub(crate) catalog: Catalog,
+    /// The words in their order, where a refit could not do without that.
+    pub(crate) order: Option<Corpus>,
 }
 
 /// All that is known of each row, but for its words.
@@ -50,6 +54,32 @@ pub(crate) struct Catalog {
     pub fields: Vec<(String, Strings)>,
     /// What reading left out, by reason.
     pub skipped: Vec<(String, u64)>,
+    /// The number that a file of counts gave its first term.
+    pub first_term: Option<u8>,
+}
+
+/// The rows of each document. `places` is empty, or has an entry for each row.
+pub(crate) fn document_spans(rows: usize, places: &[[u64; 2]]) -> Vec<Range<usize>> {
+    let mut spans = Vec::<Range<usize>>::new();
+    for row in 0..rows {
+        match spans.last_mut() {
+            Some(span) if places.get(row).is_some_and(|place| place[0] > 0) => span.end += 1,
+            _ => spans.push(row..row + 1),
+        }
+    }
+    spans
+}
+
+/// A row for each span, with the sum of its rows.
+pub(crate) fn sum_rows(counts: CsrView<f64>, spans: &[Range<usize>]) -> Csr<f64> {
+    build_rows((spans.len(), counts.cols()), |at, out| {
+        let rows = counts.slice_outer(spans[at].clone());
+        let mut entries: Vec<_> = rows.indices().iter().zip(rows.data()).collect();
+        entries.sort_by_key(|entry| entry.0);
+        for run in entries.chunk_by(|a, b| a.0 == b.0) {
+            out.push(*run[0].0, run.iter().map(|entry| entry.1).sum());
+        }
+    })
 }
 
 impl Catalog {
@@ -97,6 +127,7 @@ impl Catalog {
             excerpts: first.excerpts.is_some().then(|| strings(&|part| part.excerpts.as_ref())),
             places: places.filter(|_| !first.places.is_empty()).collect(),
             skipped: first.skipped.clone(),
+            first_term: first.first_term,
             fields: first.fields.iter().map(field).collect(),
         }
     }
@@ -133,17 +164,48 @@ impl Collection {
         }
         let analyzer = TextOptions::default().analyzer(None);
         let catalog = Catalog { ids, labels, ..Catalog::default() };
-        Ok(Self { analyzer, tally: Tally::of_matrix(counts, &terms), catalog })
+        Ok(Self { analyzer, tally: Tally::of_matrix(counts, &terms), catalog, order: None })
     }
 
     /// Some rows of collections that were read by the same rules, one after another.
     pub(crate) fn gather(parts: &[(&Self, &[usize])]) -> Self {
         let tallies: Vec<_> = parts.iter().map(|&(part, rows)| (&part.tally, rows)).collect();
+        let orders = parts.iter().filter(|part| !part.1.is_empty());
+        let orders: Option<Vec<_>> =
+            orders.map(|&(part, rows)| Some((part.order.as_ref()?, rows))).collect();
+        let has_order = parts[0].0.order.is_some();
         Self {
+            order: orders
+                .filter(|all| has_order && !all.is_empty())
+                .map(|all| Corpus::gather(&all)),
             analyzer: parts[0].0.analyzer.clone(),
             tally: Tally::gather(&tallies),
             catalog: Catalog::gather(parts.iter().map(|&(part, rows)| (&part.catalog, rows))),
         }
+    }
+
+    /// The rows of each document.
+    pub(crate) fn spans(&self) -> Vec<Range<usize>> {
+        document_spans(self.catalog.ids.len(), &self.catalog.places)
+    }
+
+    /// With one row for each document, however many passages it had.
+    pub(crate) fn into_whole_documents(self) -> Self {
+        let spans = self.spans();
+        let firsts: Vec<usize> = spans.iter().map(|span| span.start).collect();
+        let catalog = Catalog::gather([(&self.catalog, &firsts[..])].into_iter());
+        Self {
+            tally: Tally { matrix: sum_rows(self.tally.matrix.view(), &spans), ..self.tally },
+            catalog: Catalog { places: Vec::new(), ..catalog },
+            order: None,
+            analyzer: self.analyzer,
+        }
+    }
+
+    /// Notes whether its file numbered the terms from 0 or from 1, which a later file may not show.
+    pub fn with_first_term(mut self, number: u8) -> Self {
+        self.catalog.first_term = Some(number);
+        self
     }
 
     /// With the ids that follow `highest` in place of its own.
@@ -153,8 +215,9 @@ impl Collection {
         self
     }
 
-    /// Leaves the excerpts out, so that a model of it holds no running text.
+    /// Leaves out the excerpts and the order of the words, so that a model of it holds no running text.
     pub fn without_excerpts(mut self) -> Self {
+        self.order = None;
         self.catalog.excerpts = None;
         self
     }

@@ -8,9 +8,9 @@ use lsa_counts::{Analyzer, Strings, Tally};
 use lsa_neighbors::Hit;
 use lsa_store::{Array, Container, StringArray};
 
-use crate::collection::Catalog;
+use crate::collection::{Catalog, document_spans};
 use crate::metadata::require;
-use crate::{Collection, ModelError, Result};
+use crate::{Classes, Collection, ModelError, Result};
 
 /// The ids, labels and excerpts of a model's documents, by row.
 pub struct Documents {
@@ -21,11 +21,13 @@ pub struct Documents {
     places: Array<[u64; 2]>,
     fields: Vec<(String, StringArray)>,
     skipped: Vec<(String, u64)>,
+    first_term: Option<u8>,
 }
 
 impl Documents {
     pub(crate) fn put(container: &mut Container, catalog: Catalog) {
-        let Catalog { ids, labels, excerpts, places, fields, skipped } = catalog;
+        let Catalog { ids, labels, excerpts, places, fields, skipped, first_term } = catalog;
+        first_term.iter().for_each(|number| container.put_value("first_term", number));
         container.put_value("skipped", &skipped);
         container.put_strings(
             "fields",
@@ -68,12 +70,19 @@ impl Documents {
             .then(|| container.value("skipped"))
             .transpose()?
             .unwrap_or_default();
-        Ok(Self { ids, labels, excerpts, places, fields, skipped })
+        let first_term =
+            container.contains("first_term").then(|| container.value("first_term")).transpose()?;
+        Ok(Self { ids, labels, excerpts, places, fields, skipped, first_term })
     }
 
     /// The id of a row.
     pub fn id(&self, row: usize) -> Result<&str> {
         Ok(self.ids.get(row)?)
+    }
+
+    /// The id of each row.
+    pub fn ids(&self) -> Result<Vec<&str>> {
+        Ok(self.ids.iter().collect::<Result<_, _>>()?)
     }
 
     /// The label of a row, if it has one.
@@ -89,6 +98,11 @@ impl Documents {
     /// What was left out when the documents were read: each reason, and how often.
     pub fn skipped(&self) -> &[(String, u64)] {
         &self.skipped
+    }
+
+    /// What [`Collection::with_first_term`] noted.
+    pub fn first_term(&self) -> Option<u8> {
+        self.first_term
     }
 
     /// The names of the fields that were kept.
@@ -137,6 +151,16 @@ impl Documents {
         Ok(self.ids.len() - self.places.all()?.iter().filter(|place| place[0] > 0).count())
     }
 
+    /// The rows of each document: one, or those of its passages.
+    pub fn spans(&self) -> Result<Vec<Range<usize>>> {
+        Ok(document_spans(self.ids.len(), self.places.all()?))
+    }
+
+    /// Whether rows are passages.
+    pub fn has_passages(&self) -> bool {
+        !self.places.is_empty()
+    }
+
     /// The highest id that is a whole number, or 0.
     pub fn highest_number(&self) -> Result<u64> {
         self.ids.iter().try_fold(0, |highest, id| Ok(id?.parse().unwrap_or(0).max(highest)))
@@ -156,9 +180,14 @@ impl Documents {
         rows.ok_or_else(|| ModelError::UnknownDocument { id: id.into(), example: example.into() })
     }
 
+    /// How many of the best rows to look through for a few typical documents.
+    pub(crate) fn rows_to_find(&self, documents: usize) -> usize {
+        documents.saturating_mul(if self.has_passages() { 64 } else { 1 }).min(self.ids.len())
+    }
+
     /// Keeps the first hit of each document.
     pub(crate) fn keep_best_passages(&self, hits: &mut Vec<Hit>) -> Result<()> {
-        if !self.places.is_empty() {
+        if self.has_passages() {
             let ids = hits.iter().map(|hit| self.id(hit.row)).collect::<Result<Vec<_>>>()?;
             let (mut ids, mut seen) = (ids.into_iter(), BTreeSet::new());
             hits.retain(|_| seen.insert(ids.next()));
@@ -179,31 +208,10 @@ impl Documents {
             labels: all(&self.labels)?,
             excerpts,
             skipped: self.skipped.clone(),
+            first_term: self.first_term,
             places: self.places.all()?.to_vec(),
             fields: self.fields.iter().map(field).collect::<Result<_>>()?,
         };
-        Ok(Collection { analyzer, tally, catalog })
-    }
-}
-
-/// The distinct labels of some documents.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Classes {
-    /// In byte order.
-    pub names: Vec<String>,
-    /// The place in `names` of each document's label, if it has one.
-    pub of_row: Vec<Option<usize>>,
-}
-
-impl Classes {
-    pub(crate) fn of<'a>(labels: impl Iterator<Item = &'a str>) -> Self {
-        let labels: Vec<_> = labels.collect();
-        let distinct: BTreeSet<_> = labels.iter().filter(|label| !label.is_empty()).collect();
-        let names: Vec<String> = distinct.into_iter().map(|&name| name.into()).collect();
-        let of_row = labels
-            .iter()
-            .map(|label| names.binary_search_by(|name| name.as_str().cmp(label)).ok())
-            .collect();
-        Self { names, of_row }
+        Ok(Collection { analyzer, tally, catalog, order: None })
     }
 }

@@ -113,6 +113,26 @@ pub enum ModelError {
         /// The first document's id.
         example: String,
     },
+    /// The ids of the queries are not those of the judgements.
+    #[error(
+        "the query `{unjudged}` has no judgements, and the judged query `{missing}` is not among the queries; make their ids match"
+    )]
+    UnmatchedQueries {
+        /// A query without judgements.
+        unjudged: String,
+        /// The id of judgements without a query.
+        missing: String,
+    },
+    /// The ids of the model's documents are not those of the judgements.
+    #[error(
+        "the judgements name documents that the model lacks, such as `{missing}`, where its ids look like `{example}`; fit it with the field that holds those ids"
+    )]
+    UnmatchedDocuments {
+        /// A relevant document that the model lacks.
+        missing: String,
+        /// The first document's id.
+        example: String,
+    },
     /// The question needs dimensions, and the model's method is `none`.
     #[error("this model has no latent dimensions; fit one with a method other than `none`")]
     NoSpace,
@@ -130,4 +150,25 @@ pub enum ModelError {
         /// The limit, in bytes.
         allowed: u64,
     },
+}
+
+impl ModelError {
+    /// Whether the documents, or the memory allowed, do not suffice for a fit.
+    pub fn is_of_fitting(&self) -> bool {
+        use ModelError::*;
+        matches!(
+            self,
+            Count(_) | Weight(_) | Svd(_) | Plsi(_) | Lpi(_) | NoLabels | OverBudget { .. }
+        )
+    }
+
+    /// If more dimensions were asked for than the data gives, how many it does.
+    pub fn most_dimensions(&self) -> Option<usize> {
+        match *self {
+            Self::Svd(lsa_svd::SvdError::RankTooLarge { max, .. })
+            | Self::Plsi(lsa_plsi::PlsiError::TooManyTopics { max, .. })
+            | Self::Lpi(lsa_lpi::LpiError::TooManyDimensions { max, .. }) => Some(max),
+            _ => None,
+        }
+    }
 }

@@ -1,17 +1,17 @@
 //! Scoring a model against labels, and all methods side by side.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::time::Instant;
 
 use lsa_core::Progress;
-use lsa_eval::{
-    ClassScores, Contingency, Judgements, RetrievalScores, score_classes, score_retrieval,
-};
+use lsa_eval::{ClassScores, Contingency, RetrievalScores, score_classes};
 use lsa_neighbors::KMeansOptions;
 
-use crate::documents::Classes;
+use crate::collection::sum_rows;
+use crate::{
+    Classes, Mode, PlsiSettings, Result, SearchOptions, SvdSettings, TestQuery, TopicCount,
+};
 use crate::{Clusters, Collection, Dimensions, FitOptions, LpiSettings, Method, Model, ModelError};
-use crate::{Document, Mode, PlsiSettings, Result, SearchOptions, SvdSettings, TopicCount};
 
 /// One in this many labelled documents of each class is held out by [`compare`].
 const HELD_OUT: usize = 5;
@@ -29,48 +29,7 @@ pub struct ClusterScores {
     pub matched_accuracy: f64,
 }
 
-/// A query, and the grades of the documents that were judged for it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TestQuery {
-    /// The query.
-    pub text: String,
-    /// By id. Above 0 is relevant.
-    pub judgements: Judgements,
-}
-
-impl TestQuery {
-    /// The queries that have judgements, from lines of a query's id, a document's id and a grade.
-    pub fn join(queries: Vec<Document>, qrels: Vec<(String, String, i32)>) -> Vec<Self> {
-        let mut judged = BTreeMap::<String, Judgements>::new();
-        for (query, document, grade) in qrels {
-            judged.entry(query).or_default().insert(document, grade);
-        }
-        queries
-            .into_iter()
-            .filter_map(|query| {
-                Some(Self { judgements: judged.remove(&query.id)?, text: query.text })
-            })
-            .collect()
-    }
-}
-
 impl Model {
-    /// Searches for each query, and scores the results. A query without any scores 0.
-    pub fn score_retrieval(
-        &self,
-        queries: &[TestQuery],
-        options: &SearchOptions,
-    ) -> Result<RetrievalScores> {
-        let answers =
-            self.search(&queries.iter().map(|query| &query.text).collect::<Vec<_>>(), options)?;
-        let mut rankings = Vec::new();
-        for (answer, query) in answers.iter().zip(queries) {
-            let scored = answer.hits.iter().map(|hit| Ok((self.documents.id(hit.row)?, hit.score)));
-            rankings.push((scored.collect::<Result<_>>()?, &query.judgements));
-        }
-        Ok(score_retrieval(rankings))
-    }
-
     /// Classifies the labelled documents of `test`, which comes from [`Model::read`].
     pub fn score_classes(&self, test: &Collection) -> Result<ClassScores> {
         let predictions = self.classify(test)?;
@@ -95,9 +54,10 @@ impl Model {
         if classes.names.is_empty() {
             return Err(ModelError::NoLabels);
         }
-        let pairs = classes.of_row.iter().zip(&clusters.assignments);
-        let table: Contingency = pairs
-            .filter_map(|(class, cluster)| Some(((*class)?, cluster.unwrap_or(usize::MAX))))
+        let labels = self.documents.spans()?.into_iter().map(|span| classes.of_row[span.start]);
+        let table: Contingency = labels
+            .zip(&clusters.of_documents)
+            .filter_map(|(class, cluster)| Some((class?, cluster.unwrap_or(usize::MAX))))
             .collect();
         Ok(ClusterScores {
             nmi: table.nmi(),
@@ -170,16 +130,10 @@ pub fn compare_and_inspect(
 ) -> Vec<(&'static str, Result<Trial>)> {
     let classes = Classes::of(collection.catalog.labels.iter());
     let is_labelled = classes.names.len() > 1;
-    let mut rows: Vec<usize> = (0..collection.catalog.ids.len()).collect();
-    fastrand::Rng::with_seed(base.seed).shuffle(&mut rows);
-    let mut seen = vec![0usize; classes.names.len()];
-    let (mut test, mut training): (Vec<_>, Vec<_>) = rows.into_iter().partition(|&row| {
-        let class = classes.of_row[row].filter(|_| is_labelled && queries.is_empty());
-        class.inspect(|&class| seen[class] += 1).is_some_and(|class| seen[class] % HELD_OUT == 2)
-    });
-    test.sort_unstable();
-    training.sort_unstable();
-    let [test, training] = [test, training].map(|rows| Collection::gather(&[(collection, &rows)]));
+    let held_out = is_labelled && queries.is_empty();
+    let [test, training] = split(collection, held_out.then_some(&classes), base.seed);
+    // New documents are classified whole, so these are too.
+    let test = test.into_whole_documents();
 
     let clusters = if is_labelled {
         classes.names.len()
@@ -236,4 +190,37 @@ pub fn compare_and_inspect(
         ("lpi-supervised", Method::Lpi(LpiSettings { supervised: true, ..Default::default() }))
     }));
     methods.into_iter().map(|(name, method)| (name, trial(method))).collect()
+}
+
+/// The held-out documents and the others. A method must not have seen any of a held-out
+/// document's text, so its passages and its exact copies go with it.
+fn split(collection: &Collection, classes: Option<&Classes>, seed: u64) -> [Collection; 2] {
+    let spans = collection.spans();
+    let counts = sum_rows(collection.tally.matrix.view(), &spans);
+    let mut order: Vec<usize> = (0..spans.len()).collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut order);
+    let mut seen = vec![0usize; classes.map_or(0, |classes| classes.names.len())];
+    let mut is_text_held = HashMap::new();
+    let (mut test, mut training) = (Vec::new(), Vec::new());
+    for document in order {
+        let is_held =
+            classes.and_then(|all| all.of_row[spans[document].start]).is_some_and(|class| {
+                let mut take_turn = || {
+                    seen[class] += 1;
+                    seen[class] % HELD_OUT == 2
+                };
+                let entries = counts.indptr().outer_inds_sz(document);
+                if entries.is_empty() {
+                    return take_turn();
+                }
+                let bits: Vec<u64> =
+                    counts.data()[entries.clone()].iter().map(|n| n.to_bits()).collect();
+                *is_text_held.entry((&counts.indices()[entries], bits)).or_insert_with(take_turn)
+            });
+        if is_held { &mut test } else { &mut training }.extend(spans[document].clone());
+    }
+    [test, training].map(|mut rows| {
+        rows.sort_unstable();
+        Collection::gather(&[(collection, &rows)])
+    })
 }

@@ -14,7 +14,7 @@ use crate::sparse::StoredCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{
     Classes, Collection, Documents, FitOptions, Fitted, Info, Model, ModelError, Result,
-    TermOptions,
+    TermOptions, word_order,
 };
 
 /// From this many counts on, what counting freed is worth handing back.
@@ -174,7 +174,8 @@ impl Model {
 
 /// Stores all of a collection but its lexicon, which is returned.
 pub(crate) fn put_collection(container: &mut Container, collection: Collection) -> Result<Lexicon> {
-    let Collection { tally, catalog, .. } = collection;
+    let Collection { tally, catalog, order, .. } = collection;
+    order.into_iter().try_for_each(|order| word_order::put(container, &order))?;
     Documents::put(container, catalog);
     StoredWeights::put(container, "postings", postings(&tally)?);
     StoredCounts::put(container, "counts", tally.matrix);

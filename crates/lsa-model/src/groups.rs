@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use lsa_eval::wilson_interval;
+use lsa_eval::{lift_interval, wilson_interval};
+use rayon::prelude::*;
 
 use crate::dates::parse;
-use crate::{DateOrder, Model, ModelError, Period, Result, Themes};
+use crate::{Classes, DateOrder, Model, ModelError, Period, Result, Themes};
 
 /// A field is one of dates if at least this share of its values are.
 const MOSTLY: f64 = 0.9;
@@ -38,24 +39,28 @@ pub struct GroupShare {
     pub interval: [f64; 2],
     /// The theme's share of all documents.
     pub overall: f64,
+    lift_interval: Option<[f64; 2]>,
 }
 
 impl GroupShare {
-    /// The share over the overall share, and then the ends of its interval. `None` if no document has the theme.
+    /// The share over the overall share, and then the ends of its 95% interval, which leaves out 1
+    /// if the group differs from the rest. `None` if no document has the theme.
     pub fn lift(&self) -> Option<[f64; 3]> {
-        (self.overall > 0.0).then(|| {
-            [self.share, self.interval[0], self.interval[1]].map(|share| share / self.overall)
-        })
+        self.lift_interval.map(|[low, high]| [self.share / self.overall, low, high])
     }
 }
 
 impl Model {
-    /// Each theme's share in each group, by theme and then by group.
+    /// Each theme's share in each group, by theme and then by group. It counts documents, since
+    /// passages of one document are no separate evidence.
     pub fn themes_by(&self, themes: &Themes, options: &GroupOptions) -> Result<Vec<GroupShare>> {
-        let groups = options.groups(&self.documents.field(&options.field)?)?;
+        let values = Classes::of(self.documents.field(&options.field)?.into_iter());
+        let spans = self.documents.spans()?.into_iter();
+        let value = |row: usize| values.of_row[row].map_or("", |at| &values.names[at]);
+        let groups = options.groups(&spans.map(|span| value(span.start)).collect::<Vec<_>>())?;
         let (mut counts, mut overall) =
             (BTreeMap::<&str, Vec<usize>>::new(), vec![0; themes.names.len()]);
-        for (group, theme) in groups.iter().zip(&themes.assignments) {
+        for (group, theme) in groups.iter().zip(&themes.of_documents) {
             if let Some(theme) = *theme {
                 counts.entry(group).or_insert_with(|| vec![0; overall.len()])[theme] += 1;
                 overall[theme] += 1;
@@ -70,7 +75,7 @@ impl Model {
         counts.sort_by(|a, b| {
             a.0.is_empty().cmp(&b.0.is_empty()).then(size(a.0).total_cmp(&size(b.0)))
         });
-        let all = overall.iter().sum::<usize>() as f64;
+        let all = overall.iter().sum::<usize>();
         let pairs =
             (0..overall.len()).flat_map(|theme| counts.iter().map(move |group| (theme, group)));
         let share =
@@ -81,9 +86,11 @@ impl Model {
                 total: *total,
                 share: counts[theme] as f64 / *total as f64,
                 interval: wilson_interval(counts[theme], *total),
-                overall: overall[theme] as f64 / all,
+                overall: overall[theme] as f64 / all as f64,
+                lift_interval: (overall[theme] > 0)
+                    .then(|| lift_interval((counts[theme], *total), (overall[theme], all))),
             };
-        Ok(pairs.map(share).collect())
+        Ok(pairs.collect::<Vec<_>>().into_par_iter().map(share).collect())
     }
 }
 

@@ -3,11 +3,12 @@
 use std::error::Error;
 
 use lsa_core::Progress;
-use lsa_counts::{Analyzer, BoundedCorpus, BoundedCounter, Strings, TextOptions};
+use lsa_counts::{Analyzer, BoundedCorpus, BoundedCounter, Corpus, Strings, TextOptions};
 
 use crate::budget::{Sizes, require_memory};
 use crate::collection::Catalog;
 use crate::growing_strings::GrowingStrings;
+use crate::reading::Extras;
 use crate::shelved_fit::Shelved;
 use crate::{Budget, Collection, Document, FitOptions, Model, Result, in_batches};
 
@@ -20,7 +21,7 @@ pub struct Intake {
 }
 
 enum Words {
-    Counted(Analyzer, lsa_counts::Tally<f64>),
+    Counted(Analyzer, lsa_counts::Tally<f64>, Option<Box<Corpus>>),
     /// With the excerpts, once there are too many to hold; and whether phrases are to be found.
     Read(BoundedCorpus, Option<GrowingStrings>, bool),
 }
@@ -68,10 +69,10 @@ impl Intake {
 
     /// Of documents that are counted already, and so stay in memory.
     pub fn of_collection(collection: Collection, options: &FitOptions, budget: &Budget) -> Self {
-        let Collection { analyzer, tally, catalog } = collection;
+        let Collection { analyzer, tally, catalog, order } = collection;
         Self {
             catalog,
-            words: Words::Counted(analyzer, tally),
+            words: Words::Counted(analyzer, tally, order.map(Box::new)),
             options: options.clone(),
             budget: budget.clone(),
         }
@@ -80,16 +81,17 @@ impl Intake {
     /// The rules that the text was read by.
     pub fn analyzer(&self) -> &Analyzer {
         match &self.words {
-            Words::Counted(analyzer, _) => analyzer,
+            Words::Counted(analyzer, ..) => analyzer,
             Words::Read(corpus, ..) => corpus.analyzer(),
         }
     }
 
-    /// Leaves the excerpts out, so that a model of it holds no running text.
+    /// As [`Collection::without_excerpts`].
     pub fn drop_excerpts(&mut self) {
         self.catalog.excerpts = None;
-        if let Words::Read(_, excerpts, _) = &mut self.words {
-            *excerpts = None;
+        match &mut self.words {
+            Words::Read(_, excerpts, _) => *excerpts = None,
+            Words::Counted(.., order) => *order = None,
         }
     }
 
@@ -150,13 +152,16 @@ impl Intake {
     pub fn into_collection(self) -> Result<Collection> {
         let Self { mut catalog, words, options, budget } = self;
         match words {
-            Words::Counted(analyzer, tally) => Ok(Collection { analyzer, tally, catalog }),
+            Words::Counted(analyzer, tally, order) => {
+                Ok(Collection { analyzer, tally, catalog, order: order.map(|order| *order) })
+            }
             Words::Read(corpus, excerpts, finds_phrases) => {
                 if let Some(excerpts) = excerpts {
                     catalog.excerpts = Some(excerpts.into_held()?);
                 }
                 let limits = (options.ngram_pruning(corpus.analyzer()), Some(budget.memory / 4));
-                Collection::of_corpus(corpus.into_held()?, catalog, finds_phrases, limits)
+                let extras = Extras { finds_phrases, ..Extras::default() };
+                Collection::of_corpus(corpus.into_held()?, catalog, extras, limits)
             }
         }
     }

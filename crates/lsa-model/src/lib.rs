@@ -21,6 +21,7 @@
 
 mod baseline;
 mod budget;
+mod classes;
 mod classify;
 mod clusters;
 mod cohesion;
@@ -43,6 +44,7 @@ mod options;
 mod postings;
 mod reading;
 mod reduce;
+mod retrieval;
 mod running_text;
 mod search;
 mod shelved_fit;
@@ -56,18 +58,20 @@ mod topics;
 mod update;
 mod vocabulary;
 mod word_fit;
+mod word_order;
 mod words;
 
 pub use baseline::Baseline;
 pub use budget::Budget;
+pub use classes::Classes;
 pub use classify::Prediction;
 pub use clusters::{Cluster, Clusters};
 pub use cohesion::{Cohesion, TextUnit};
 pub use collection::{Collection, Document};
 pub use dates::{DateOrder, Period};
-pub use documents::{Classes, Documents};
+pub use documents::Documents;
 pub use error::ModelError;
-pub use evaluate::{ClusterScores, TestQuery, Trial, compare, compare_and_inspect};
+pub use evaluate::{ClusterScores, Trial, compare, compare_and_inspect};
 pub use fit::WeightedCounts;
 pub use groups::{GroupOptions, GroupShare};
 pub use intake::Intake;
@@ -78,12 +82,13 @@ pub use options::{
     Dimensions, FitOptions, LpiSettings, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
 };
 pub use reading::in_batches;
+pub use retrieval::TestQuery;
 pub use running_text::{Collocation, CollocationOptions, Ranking, RunningText};
 pub use search::{Explanation, Mode, SearchOptions};
-pub use similarity::{Similarity, TextSize};
-pub use themes::{Annotation, Themes};
+pub use similarity::{Comparison, Similarity, TextSize};
+pub use themes::{Annotation, Sign, Themes};
 pub use topics::{Pole, Topic, TopicOptions};
-pub use update::Drift;
+pub use update::{Change, Drift};
 pub use word_fit::{WordIntake, WordSettings};
 pub use words::WordScore;
 

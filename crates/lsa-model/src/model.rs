@@ -19,10 +19,10 @@ use crate::{Collection, Document, Documents, Info, ModelError, Result};
 
 /// A fitted pipeline, with its documents.
 ///
-/// An opened model reads from its file only what each question needs. So any question can fail,
+/// Each part of a saved model is checked when a question first needs it. So any question can fail,
 /// if that part of the file is damaged.
 pub struct Model {
-    container: Container,
+    pub(crate) container: Container,
     pub(crate) info: Info,
     pub(crate) documents: Documents,
     pub(crate) vocabulary: Vocabulary,
@@ -87,9 +87,15 @@ impl Model {
         })
     }
 
-    /// Maps a saved model.
+    /// Loads a saved model. What happens to the file after that does not matter.
     pub fn open(path: &Path) -> Result<Self> {
         Self::from_container(Container::open(path)?)
+    }
+
+    /// Maps a saved model, so that each question reads only what it needs. This is for short-lived
+    /// processes: they die if the file is overwritten in place meanwhile, as `cp` does.
+    pub fn map(path: &Path) -> Result<Self> {
+        Self::from_container(Container::map(path)?)
     }
 
     /// From the bytes of a model's file.

@@ -1,5 +1,7 @@
 //! The model's documents that are nearest by cosine to a vector, or to one of them.
 
+use std::ops::Range;
+
 use lsa_core::Panel;
 use lsa_neighbors::{Hit, NO_SCORE, SparseIndex, top};
 use rayon::prelude::*;
@@ -8,6 +10,10 @@ use crate::{Model, Result, Transformed, Vectors};
 
 /// Queries whose scores are held at once.
 const BATCH: usize = 128;
+
+fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    rows.clone().step_by(BATCH).map(move |first| first..rows.end.min(first + BATCH))
+}
 
 impl Model {
     /// The `n` documents nearest to each vector, perhaps among some only.
@@ -18,8 +24,6 @@ impl Model {
         among: Option<&[bool]>,
     ) -> Result<Vec<Vec<Hit>>> {
         self.require_documents()?;
-        let batches =
-            |len: usize| (0..len).step_by(BATCH).map(move |first| first..len.min(first + BATCH));
         let best = |mut cosines: Panel<f32>| -> Vec<_> {
             let of_query = |scores: &mut [f32]| {
                 scores
@@ -35,13 +39,13 @@ impl Model {
             Vectors::Dense(vectors) => {
                 let space = self.space()?;
                 let (index, vectors) = (space.index()?, space.for_cosines(vectors, &empty));
-                batches(vectors.rows())
+                batches(0..vectors.rows())
                     .flat_map(|batch| best(index.cosines(vectors.view().get(batch, ..))))
                     .collect()
             }
             Vectors::Sparse(rows) => {
                 let index = SparseIndex::new(self.weighted_documents()?.view());
-                batches(rows.rows())
+                batches(0..rows.rows())
                     .flat_map(|batch| best(index.cosines(rows.slice_outer(batch))))
                     .collect()
             }
@@ -53,18 +57,23 @@ impl Model {
     pub fn similar(&self, id: &str, n: usize) -> Result<Vec<Hit>> {
         self.require_documents()?;
         let rows = self.documents.rows(id)?;
-        let cosines = match &self.space {
-            Some(space) => space.index()?.cosines(space.points()?.get(rows.clone(), ..)),
-            None => {
-                let all = self.weighted_documents()?;
-                SparseIndex::new(all.view()).cosines(all.slice_outer(rows.clone()))
+        let mut best = vec![NO_SCORE; self.info.documents];
+        let mut take = |cosines: Panel<f32>| {
+            for scores in cosines.as_slice().chunks(self.info.documents) {
+                best.iter_mut().zip(scores).for_each(|(best, &score)| *best = best.max(score));
             }
         };
-        let mut best: Vec<f32> = cosines
-            .view()
-            .col_iter()
-            .map(|column| column.iter().copied().fold(NO_SCORE, f32::max))
-            .collect();
+        match &self.space {
+            Some(space) => {
+                let (index, points) = (space.index()?, space.points()?);
+                batches(rows.clone()).for_each(|batch| take(index.cosines(points.get(batch, ..))));
+            }
+            None => {
+                let all = self.weighted_documents()?;
+                let index = SparseIndex::new(all.view());
+                batches(rows.clone()).for_each(|batch| take(index.cosines(all.slice_outer(batch))));
+            }
+        }
         best[rows].fill(NO_SCORE);
         let mut hits =
             top(&best, if self.info.analyzer.passages.is_some() { best.len() } else { n });

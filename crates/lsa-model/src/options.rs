@@ -96,6 +96,20 @@ impl Method {
         matches!(self, Self::Lpi(settings) if settings.supervised)
     }
 
+    /// Lowers a chosen number of dimensions to `most`, and says whether that changed anything.
+    pub(crate) fn lower_dimensions(&mut self, most: usize) -> bool {
+        let chosen = match self {
+            Self::Lsa(SvdSettings { dimensions: Dimensions::Exactly(k), .. })
+            | Self::Pca(SvdSettings { dimensions: Dimensions::Exactly(k), .. })
+            | Self::Lpi(LpiSettings { dimensions: Some(k), .. }) => std::slice::from_mut(k),
+            Self::Plsi(PlsiSettings { topics: TopicCount::Exactly(sizes), .. }) => sizes,
+            _ => return false,
+        };
+        let is_too_many = most > 0 && chosen.iter().any(|&k| k > most);
+        chosen.iter_mut().for_each(|k| *k = most.min(*k));
+        is_too_many
+    }
+
     /// As the command spells it.
     pub fn name(&self) -> &'static str {
         match self {

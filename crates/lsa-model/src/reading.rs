@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::collection::Catalog;
 use crate::running_text::find_phrases;
+use crate::word_order::loses_ngrams;
 use crate::{Collection, Document, ModelError, Result};
 
 /// Text that is read while the batch before it is counted.
@@ -21,6 +22,7 @@ const EXCERPT_CHARS: usize = 160;
 pub(crate) struct Extras {
     pub finds_phrases: bool,
     pub passages: Option<usize>,
+    pub keeps_order: bool,
 }
 
 impl Collection {
@@ -38,7 +40,11 @@ impl Collection {
         options: &TextOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let extras = Extras { finds_phrases: options.phrases, passages: options.passages };
+        let extras = Extras {
+            finds_phrases: options.phrases,
+            passages: options.passages,
+            keeps_order: false,
+        };
         Self::count(documents, Counter::new(options), extras, progress)
     }
 
@@ -54,22 +60,24 @@ impl Collection {
             Ok(counter.add(&catalog.enter(batch, extras.passages))?)
         })?;
         catalog.check_ids()?;
-        Self::of_corpus(counter.finish(), catalog, extras.finds_phrases, (Pruning::default(), None))
+        Self::of_corpus(counter.finish(), catalog, extras, (Pruning::default(), None))
     }
 
     /// The limits are those of [`Corpus::tally_within`].
     pub(crate) fn of_corpus(
         mut corpus: Corpus,
         catalog: Catalog,
-        finds_phrases: bool,
+        extras: Extras,
         (pruning, memory): (Pruning, Option<u64>),
     ) -> Result<Self> {
-        if finds_phrases {
+        if extras.finds_phrases {
             find_phrases(&mut corpus);
         }
         let (analyzer, tally) = (corpus.analyzer().clone(), corpus.tally_within(&pruning, memory)?);
-        drop(corpus);
-        Ok(Self { analyzer, tally: widen(tally), catalog })
+        let is_needed = extras.finds_phrases || loses_ngrams(&analyzer, &pruning);
+        let keeps_order = catalog.excerpts.is_some() && (extras.keeps_order || is_needed);
+        let order = keeps_order.then_some(corpus);
+        Ok(Self { analyzer, tally: widen(tally), catalog, order })
     }
 }
 

@@ -90,19 +90,15 @@ impl Model {
             return Ok(None);
         }
         let classes = self.documents.classes()?;
-        if let Some(label) = labels.iter().find(|label| !classes.names.contains(label)) {
-            return Err(ModelError::UnknownLabel {
+        let class = |label: &String| {
+            classes.find(label).ok_or_else(|| ModelError::UnknownLabel {
                 label: label.clone(),
-                known: classes.names.into_iter().take(30).collect(),
-            });
-        }
-        Ok(Some(
-            classes
-                .of_row
-                .iter()
-                .map(|class| class.is_some_and(|class| labels.contains(&classes.names[class])))
-                .collect(),
-        ))
+                known: classes.names.iter().take(30).cloned().collect(),
+            })
+        };
+        let wanted = labels.iter().map(class).collect::<Result<Vec<_>>>()?;
+        let is_wanted = |class: &Option<usize>| class.is_some_and(|class| wanted.contains(&class));
+        Ok(Some(classes.of_row.iter().map(is_wanted).collect()))
     }
 
     fn by_words(

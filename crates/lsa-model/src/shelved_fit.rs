@@ -19,6 +19,7 @@ use crate::sparse::GrowingCounts;
 use crate::vocabulary::Vocabulary;
 use crate::{
     Documents, FitOptions, Fitted, Info, Method, Model, ModelError, PlsiFit, Result, SvdFit,
+    word_order,
 };
 
 pub(crate) struct Shelved<'a> {
@@ -44,6 +45,10 @@ impl Shelved<'_> {
         let (bounds, analyzer, documents) =
             (corpus.bounds().clone(), corpus.analyzer().clone(), catalog.ids.len());
         let (mut container, folder) = (Container::default(), &bounds.folder);
+        let keeps_text = excerpts.is_some() || catalog.excerpts.is_some();
+        if keeps_text && word_order::loses_ngrams(&analyzer, &options.ngram_pruning(&analyzer)) {
+            word_order::put_from_disk(&mut container, &corpus)?;
+        }
         Documents::put(&mut container, catalog);
         excerpts.into_iter().try_for_each(|excerpts| excerpts.put(&mut container, "excerpts"))?;
 

@@ -1,9 +1,10 @@
 //! How alike any two texts are, and what to read that against.
 
 use lsa_counts::{Analyzer, TermShape};
+use lsa_neighbors::Points;
 use rayon::prelude::*;
 
-use crate::baseline::Unrelated;
+use crate::baseline::{Baselines, Unrelated};
 use crate::reading::widen;
 use crate::{Baseline, Model, Result};
 
@@ -27,6 +28,29 @@ pub struct Similarity {
     pub baseline: Option<Baseline>,
 }
 
+/// Texts that are ready to be compared, from [`Model::comparison`].
+pub struct Comparison {
+    points: Points,
+    sizes: Vec<TextSize>,
+    baselines: Baselines,
+}
+
+impl Comparison {
+    /// Compares these pairs of the texts.
+    ///
+    /// # Panics
+    /// If a pair points beyond the texts.
+    pub fn of(&mut self, pairs: &[[usize; 2]]) -> Vec<Similarity> {
+        let baselines = self.baselines.of(pairs);
+        let compare = |(&[a, b], baseline): (&[usize; 2], Option<Baseline>)| Similarity {
+            cosine: self.points.cosine(a, &self.points, b),
+            sizes: [self.sizes[a], self.sizes[b]],
+            baseline,
+        };
+        pairs.par_iter().zip(baselines).map(compare).collect()
+    }
+}
+
 impl Model {
     /// Compares these pairs of `texts`. `seed` draws the unrelated texts.
     ///
@@ -38,18 +62,19 @@ impl Model {
         pairs: &[[usize; 2]],
         seed: u64,
     ) -> Result<Vec<Similarity>> {
+        Ok(self.comparison(texts, seed)?.of(pairs))
+    }
+
+    /// Readies texts for more pairs than could be held at once.
+    pub fn comparison(&self, texts: &[impl AsRef<str> + Sync], seed: u64) -> Result<Comparison> {
         let counts = self.vocabulary.project(&self.tally(texts)?)?;
         let lengths: Vec<f64> =
             counts.outer_iterator().map(|row| row.data().iter().sum()).collect();
-        let (points, sizes) = (self.directions(counts)?, self.sizes(texts)?);
-        let wanted: Vec<_> = pairs.iter().map(|pair| pair.map(|text| lengths[text])).collect();
-        let baselines = Unrelated::new(self, seed)?.baselines(&wanted)?;
-        let compare = |(&[a, b], baseline): (&[usize; 2], Option<Baseline>)| Similarity {
-            cosine: points.cosine(a, &points, b),
-            sizes: [sizes[a], sizes[b]],
-            baseline,
-        };
-        Ok(pairs.par_iter().zip(baselines).map(compare).collect())
+        Ok(Comparison {
+            points: self.directions(counts)?,
+            sizes: self.sizes(texts)?,
+            baselines: Unrelated::new(self, seed)?.baselines(&lengths)?,
+        })
     }
 
     fn sizes(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Vec<TextSize>> {

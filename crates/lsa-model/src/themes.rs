@@ -1,9 +1,13 @@
 //! One theme for each document: its leading topic, or its cluster.
 
-use lsa_core::Panel;
+use std::collections::BTreeSet;
+
+use lsa_core::faer::RowRef;
+use lsa_core::{Csr, Panel};
 use lsa_neighbors::{Hit, KMeansOptions, top};
 
 use crate::clusters::members;
+use crate::collection::sum_rows;
 use crate::model::Role;
 use crate::{Clusters, Fitted, Model, Result, TopicOptions};
 
@@ -14,10 +18,40 @@ const NAME_WORDS: usize = 4;
 pub struct Themes {
     /// A few words for each.
     pub names: Vec<String>,
-    /// By row. An empty document has none.
+    /// By row. An empty row has none.
     pub assignments: Vec<Option<usize>>,
-    /// Of clusters.
-    centres: Option<Panel<f64>>,
+    /// By document. One that is in passages has the theme of its whole text.
+    pub of_documents: Vec<Option<usize>>,
+    basis: Basis,
+}
+
+/// Which end of a dimension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Sign {
+    Positive,
+    Negative,
+}
+
+/// What a text's theme is decided by.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Basis {
+    /// Its largest share of a topic.
+    Shares,
+    /// The one of these ends of dimensions that it lies furthest toward.
+    Poles(Vec<(usize, Sign)>),
+    /// The nearest of these centres.
+    Centres(Panel<f64>),
+}
+
+impl Themes {
+    /// The topic or cluster that a theme is, from 0; and for a dimension with two ends, which end.
+    pub fn source(&self, theme: usize) -> (usize, Option<Sign>) {
+        match &self.basis {
+            Basis::Poles(poles) => (poles[theme].0, Some(poles[theme].1)),
+            Basis::Shares | Basis::Centres(_) => (theme, None),
+        }
+    }
 }
 
 /// What a text is about.
@@ -41,27 +75,55 @@ impl Model {
     }
 
     /// The dimensions as themes. A document belongs to the one in which it is largest.
+    ///
+    /// The two ends of a signed dimension are about different things. So each end that has
+    /// documents is a theme of its own, and is named by the words that set those apart.
     pub fn topic_themes(&self) -> Result<Themes> {
         let (space, vectors) = (self.space()?, self.document_vectors()?);
-        let leading = |(row, vector): (usize, lsa_core::faer::RowRef<f32>)| {
+        let leading = |(row, vector): (usize, RowRef<f32>)| {
             let sizes: Vec<f32> = vector.iter().map(|value| value.abs()).collect();
-            Ok(top(&sizes, usize::from(!space.is_empty(row)?)).first().map(|hit| hit.row))
+            let largest =
+                top(&sizes, usize::from(!space.is_empty(row)?)).first().map(|hit| hit.row);
+            Ok(largest
+                .map(|at| (at, if vector[at] < 0.0 { Sign::Negative } else { Sign::Positive })))
         };
-        let topics = self.topics(&TopicOptions { documents: 0, ..TopicOptions::default() })?;
-        Ok(Themes {
-            names: topics.into_iter().map(|topic| topic.name).collect(),
-            assignments: vectors.row_iter().enumerate().map(leading).collect::<Result<_>>()?,
-            centres: None,
-        })
+        let leading = vectors.row_iter().enumerate().map(leading).collect::<Result<Vec<_>>>()?;
+        if let Fitted::Plsi(_) = self.info.fitted {
+            let topics = self.topics(&TopicOptions { documents: 0, ..TopicOptions::default() })?;
+            let names = topics.into_iter().map(|topic| topic.name).collect();
+            let assignments = leading.iter().map(|pole| pole.map(|pole| pole.0)).collect();
+            return self.with_documents(names, assignments, Basis::Shares);
+        }
+        let poles = Vec::from_iter(leading.iter().flatten().copied().collect::<BTreeSet<_>>());
+        let place = |pole: &Option<_>| poles.binary_search(&(*pole)?).ok();
+        let assignments: Vec<_> = leading.iter().map(place).collect();
+        let groups = members(&assignments, poles.len());
+        let terms = self.distinctive_terms(self.weighted_documents()?.view(), &groups)?;
+        self.with_documents(self.names(&terms)?, assignments, Basis::Poles(poles))
+    }
+
+    fn with_documents(
+        &self,
+        names: Vec<String>,
+        assignments: Vec<Option<usize>>,
+        basis: Basis,
+    ) -> Result<Themes> {
+        let of_documents = match self.documents.has_passages() {
+            true => self.themes_of_whole_documents(&basis)?,
+            false => assignments.clone(),
+        };
+        Ok(Themes { names, assignments, of_documents, basis })
     }
 
     /// Clusters of this model as themes.
     pub fn cluster_themes(&self, found: &Clusters) -> Result<Themes> {
         let points = self.cluster_points(None, self.weighted_documents()?.view())?;
+        let centres = points.centres(&members(&found.assignments, found.clusters.len()));
         Ok(Themes {
             names: found.clusters.iter().map(|cluster| cluster.name.clone()).collect(),
             assignments: found.assignments.clone(),
-            centres: Some(points.centres(&members(&found.assignments, found.clusters.len()))),
+            of_documents: found.of_documents.clone(),
+            basis: Basis::Centres(centres),
         })
     }
 
@@ -71,9 +133,25 @@ impl Model {
         themes: &Themes,
         texts: &[impl AsRef<str> + Sync],
     ) -> Result<Vec<Option<Annotation>>> {
-        let weighted = self.weigh(self.vocabulary.project(&self.tally(texts)?)?, Role::Document)?;
-        let ranked = match &themes.centres {
-            Some(centres) => {
+        self.annotate_counts(&themes.basis, self.vocabulary.project(&self.tally(texts)?)?)
+    }
+
+    /// What [`annotate`](Self::annotate) would give each of the model's own documents.
+    pub(crate) fn themes_of_whole_documents(&self, basis: &Basis) -> Result<Vec<Option<usize>>> {
+        let rows = self.vocabulary.project_own(self.counts.rows(0..self.info.documents)?.view())?;
+        let found = self.annotate_counts(basis, sum_rows(rows.view(), &self.documents.spans()?))?;
+        Ok(found.into_iter().map(|found| Some(found?.theme)).collect())
+    }
+
+    fn annotate_counts(&self, basis: &Basis, counts: Csr<f64>) -> Result<Vec<Option<Annotation>>> {
+        let weighted = self.weigh(counts, Role::Document)?;
+        let by_scores = |weighted, scores: &dyn Fn(&[f32]) -> Vec<f32>| -> Result<Vec<Vec<Hit>>> {
+            let (vectors, empty) = self.space()?.fold_in(weighted)?;
+            let wanted = |row| if empty.binary_search(&row).is_ok() { 0 } else { 2 };
+            Ok((0..vectors.rows()).map(|row| top(&scores(vectors.row(row)), wanted(row))).collect())
+        };
+        let ranked = match basis {
+            Basis::Centres(centres) => {
                 let dense = self
                     .space
                     .as_ref()
@@ -82,14 +160,14 @@ impl Model {
                 self.cluster_points(dense.as_ref().map(Panel::view), weighted.view())?
                     .nearest_centres(centres, 2)
             }
-            None => {
-                let (mut vectors, empty) = self.space()?.fold_in(weighted)?;
-                vectors.as_mut_slice().iter_mut().for_each(|value| *value = value.abs());
-                let best = |row| {
-                    top(vectors.row(row), if empty.binary_search(&row).is_ok() { 0 } else { 2 })
+            Basis::Shares => by_scores(weighted, &<[f32]>::to_vec)?,
+            Basis::Poles(poles) => by_scores(weighted, &|vector| {
+                let toward = |&(at, sign): &(usize, Sign)| match sign {
+                    Sign::Positive => vector[at],
+                    Sign::Negative => -vector[at],
                 };
-                (0..vectors.rows()).map(best).collect()
-            }
+                poles.iter().map(toward).collect()
+            })?,
         };
         let annotation = |hits: Vec<Hit>| {
             let second = hits.get(1).map(|hit| hit.row);

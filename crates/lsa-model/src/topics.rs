@@ -64,6 +64,7 @@ impl Model {
         // Names are drawn from the same words, however many are shown.
         let mut topics = self.unnamed_topics(&TopicOptions {
             terms: options.terms.max(COHERENCE_WORDS),
+            documents: self.documents.rows_to_find(options.documents),
             ..*options
         })?;
         let columns = |topic: &Topic| {
@@ -85,9 +86,11 @@ impl Model {
         }
         for (topic, name) in topics.iter_mut().zip(self.names(&candidates)?) {
             topic.name = name;
-            [&mut topic.positive, &mut topic.negative]
-                .into_iter()
-                .for_each(|pole| pole.terms.truncate(options.terms));
+            for pole in [&mut topic.positive, &mut topic.negative] {
+                pole.terms.truncate(options.terms);
+                self.documents.keep_best_passages(&mut pole.documents)?;
+                pole.documents.truncate(options.documents);
+            }
             if is_by_probability {
                 topic.positive.terms.sort_by(|a, b| b.score.total_cmp(&a.score));
             }

@@ -36,7 +36,7 @@ function thumbnailsView({ methods }) {
     scatter.place(...map.layout);
     if (!isLabelled) scatter.labelGroups(legend);
     const sample = map.names.length < map.total ? `a sample of ${whole(map.names.length)} of ` : "";
-    return card(name, `${whole(k)} dimensions; ${sample}${whole(map.total)} documents`, scatter.element);
+    return card(name, `${whole(k)} dimensions; ${sample}${whole(map.total)} ${map.kind}`, scatter.element);
   };
   return [
     h("p.note", null, `Close points are alike (t-SNE). Colours are ${isLabelled ? "labels, which a supervised method has seen" : "each method's own clusters"}.`),

@@ -25,6 +25,7 @@ mod overview;
 mod page;
 
 pub use comparison::{Comparison, Thumbnail};
+pub use page::is_page;
 
 use lsa_core::Progress;
 use lsa_model::{Model, ModelError};

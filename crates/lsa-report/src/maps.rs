@@ -2,7 +2,7 @@
 
 use lsa_core::Panel;
 use lsa_core::faer::MatRef;
-use lsa_model::{Clusters, Fitted, KMeansOptions, Model, ModelError};
+use lsa_model::{Clusters, Fitted, KMeansOptions, Model, ModelError, Sign};
 use lsa_neighbors::Points;
 use serde_json::{Value, json};
 
@@ -33,11 +33,13 @@ pub(crate) fn of_documents(model: &Model, options: &ReportOptions) -> Result<Val
         let vectors = model.document_vectors()?;
         map["coordinates"] = coordinates(vectors, &rows);
         let themes = model.topic_themes()?;
-        let topics = coloring(
-            "topic",
-            numbered(&themes.names),
-            rows.iter().map(|&row| themes.assignments[row]),
-        );
+        let name = |(theme, name): (usize, &String)| match themes.source(theme) {
+            (topic, None) => format!("{} {name}", topic + 1),
+            (topic, Some(Sign::Positive)) => format!("{}+ {name}", topic + 1),
+            (topic, Some(Sign::Negative)) => format!("{}− {name}", topic + 1),
+        };
+        let names = themes.names.iter().enumerate().map(name).collect();
+        let topics = coloring("topic", names, rows.iter().map(|&row| themes.assignments[row]));
         map["colorings"].as_array_mut().expect("it is a list").push(topics);
     }
     Ok(map)
@@ -73,7 +75,8 @@ pub(crate) fn sample(
             rows.iter().map(|&row| found.assignments[row]),
         ));
     }
-    let mut map = arranged("documents", total, &points.select(&rows), seed);
+    let kind = if documents.has_passages() { "passages" } else { "documents" };
+    let mut map = arranged(kind, total, &points.select(&rows), seed);
     map["names"] = rows.iter().map(|&row| documents.name(row)).collect::<Result<Vec<_>>>()?.into();
     map["texts"] =
         rows.iter().map(|&row| documents.excerpt(row)).collect::<Result<Vec<_>>>()?.into();

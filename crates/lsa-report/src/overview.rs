@@ -34,13 +34,14 @@ pub(crate) fn of(model: &Model) -> Result<Value> {
         ]),
         _ => options.push(("Weighting", Some(info.options.weighting().to_string()))),
     }
+    let rows = if documents.has_passages() { "Passages" } else { "Documents" };
     let mut left_out = vec![
         (
             "Terms that were pruned".to_owned(),
             (info.all_terms - info.terms.min(info.all_terms)) as u64,
         ),
-        ("Documents without a usable word".into(), info.empty_documents as u64),
-        ("Documents added or removed since the fit".into(), info.changed as u64),
+        (format!("{rows} without a usable word"), info.empty_documents as u64),
+        (format!("{rows} added or removed since the fit"), info.changed as u64),
     ];
     left_out.extend(
         documents
@@ -63,10 +64,10 @@ pub(crate) fn of(model: &Model) -> Result<Value> {
         }
         Fitted::Lpi(fit) => {
             left_out.push((
-                "Documents without neighbours, or repeated".into(),
+                format!("{rows} without neighbours, or repeated"),
                 fit.report.isolated as u64,
             ));
-            left_out.push(("Documents in small cliques".into(), fit.report.set_aside as u64));
+            left_out.push((format!("{rows} in small cliques"), fit.report.set_aside as u64));
             json!({ "locality": shorts(&fit.report.eigenvalues) })
         }
     };

@@ -14,11 +14,18 @@ const SCRIPT: &str = concat!(
     include_str!("../page/main.js"),
 );
 
+const TEMPLATE: &str = include_str!("../page/index.html");
+
+/// Whether a file that starts with these bytes is a report. A kilobyte of them is enough.
+pub fn is_page(start: &[u8]) -> bool {
+    TEMPLATE.split_once("/*style*/").is_some_and(|(head, _)| start.starts_with(head.as_bytes()))
+}
+
 pub(crate) fn render(title: &str, mut data: Value) -> String {
     data["title"] = title.into();
     // Without a `<`, nothing in the data can end its element. It goes in last, so that it is never searched.
     let data = data.to_string().replace('<', "\\u003c");
-    include_str!("../page/index.html")
+    TEMPLATE
         .replacen("/*style*/", include_str!("../page/style.css"), 1)
         .replacen("/*script*/", SCRIPT, 1)
         .replacen("/*data*/", &data, 1)

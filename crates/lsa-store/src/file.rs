@@ -1,7 +1,7 @@
 //! The layout on disk: a header, a directory, then the sections, each aligned to 64 bytes.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{Read, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub const FORMAT_VERSION: u32 = 2;
 /// The first byte keeps the file from passing for text.
 const MAGIC: [u8; 8] = *b"\x89LSA\r\n\x1a\n";
 const ALIGNMENT: usize = 64;
+/// A larger file may not fit in memory, so its private copy is a temporary file.
+const COPY_IN_MEMORY: u64 = 1 << 30;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -80,16 +82,32 @@ impl Container {
         Ok(())
     }
 
-    /// Maps the file, and checks its header, directory and length.
-    ///
-    /// The file must not be changed in place while it is open. [`save`](Self::save) never does that.
+    /// Takes a private copy of the file, and checks its header, directory and length. What happens
+    /// to the file after that does not matter.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
-        if !path.metadata()?.is_file() {
-            return Err(StoreError::NotAContainer);
+        let mut file = open_container(path)?;
+        let len = file.metadata()?.len();
+        if len <= COPY_IN_MEMORY {
+            let mut copy = MmapMut::map_anon(len as usize)?;
+            file.read_exact(&mut copy)?;
+            return Self::of_map(copy.make_read_only()?);
         }
+        let mut copy = tempfile::tempfile()?;
+        std::io::copy(&mut file, &mut copy)?;
+        // SAFETY: the copy has no name, and is not written to again.
+        #[allow(unsafe_code)]
+        Self::of_map(unsafe { Mmap::map(&copy) }?)
+    }
+
+    /// [`open`](Self::open) without the copy, so that only what is used is ever read.
+    ///
+    /// This is for short-lived processes. If the file is overwritten in place meanwhile, as `cp`
+    /// does, the process dies of a bus error. [`save`](Self::save) never overwrites in place.
+    pub fn map(path: &Path) -> Result<Self, StoreError> {
+        let file = open_container(path)?;
         // SAFETY: saving replaces the file by renaming, which leaves the mapped one unchanged.
         #[allow(unsafe_code)]
-        Self::of_map(unsafe { Mmap::map(&File::open(path)?) }?)
+        Self::of_map(unsafe { Mmap::map(&file) }?)
     }
 
     /// [`open`](Self::open), for a copy of a file's bytes.
@@ -125,6 +143,17 @@ impl Container {
         }
         Ok(container)
     }
+}
+
+/// Refuses another kind of file before much of it is read.
+fn open_container(path: &Path) -> Result<File, StoreError> {
+    if !path.metadata()?.is_file() {
+        return Err(StoreError::NotAContainer);
+    }
+    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    (&file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    file.rewind()?;
+    if MAGIC.starts_with(&start) { Ok(file) } else { Err(StoreError::NotAContainer) }
 }
 
 fn leading(file: &[u8], len: usize) -> Result<&[u8], StoreError> {

@@ -16,7 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Opening costs the same for any size of file, and reading costs what is read.
+//! [`Container::map`] costs the same for any size of file, and reading then costs what is read.
 
 #[cfg(target_endian = "big")]
 compile_error!("arrays are stored little-endian, and mapped as they are");

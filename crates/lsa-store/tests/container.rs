@@ -89,3 +89,51 @@ fn replacing_keeps_permissions_and_links() {
     assert!(link.is_symlink() && fs::read(&path).unwrap() != bytes);
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[cfg(unix)]
+#[test]
+fn replacing_keeps_the_owner_and_a_dangling_link_and_refuses_a_read_only_file() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+    let (folder, path, _) = saved(20);
+    // Only the superuser can set this up. For others the owner stays their own.
+    chown(&path, Some(1234), Some(5678)).ok();
+    let owner = || path.metadata().map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owner();
+    Container::default().save(&path).unwrap();
+    assert_eq!(owner(), before);
+
+    let link = folder.path().join("link");
+    symlink("new", &link).unwrap();
+    Container::default().save(&link).unwrap();
+    assert!(link.is_symlink() && folder.path().join("new").is_file());
+    let plain = fs::File::create(folder.path().join("plain")).unwrap();
+    assert_eq!(link.metadata().unwrap().mode(), plain.metadata().unwrap().mode());
+
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+    assert!(Container::default().save(&path).unwrap_err().to_string().contains("read-only"));
+    assert!(lsa_store::WriteLock::acquire(&path).is_err());
+}
+
+#[test]
+fn a_write_under_way_has_no_name_and_a_finished_one_clears_what_kills_left() {
+    let (folder, path, bytes) = saved(20);
+    let names = || fs::read_dir(folder.path()).unwrap().count();
+    let mut file = AtomicFile::create(&path).unwrap();
+    file.write_all(&vec![1; 1 << 20]).unwrap();
+    assert_eq!(names(), if cfg!(unix) { 1 } else { 2 });
+
+    fs::write(folder.path().join(".lsa-Ab3dE9.partial"), "some text").unwrap();
+    fs::write(folder.path().join(".lsa-Ab3dE9"), &bytes[..40]).unwrap();
+    fs::write(folder.path().join(".lsa-config"), "someone's own").unwrap();
+    file.commit().unwrap();
+    assert!(names() == 2 && folder.path().join(".lsa-config").exists());
+}
+
+#[test]
+fn an_opened_container_survives_its_file_being_overwritten() {
+    let (_folder, path, _) = saved(100_000);
+    let opened = Container::open(&path).unwrap();
+    fs::write(&path, "short").unwrap();
+    opened.verify().unwrap();
+    assert_eq!(opened.array::<u32>("numbers").unwrap().len(), 100_000);
+}

@@ -10,9 +10,10 @@ use crate::args::Common;
 use crate::console::{Console, counted};
 use crate::embed::DOCUMENTS;
 use crate::failure::{Usage, refuse};
+use crate::files::Product;
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
-use crate::output;
+use crate::{input, output};
 
 const COLUMNS: [&str; 4] = ["theme", "theme_name", "strength", "second_theme"];
 
@@ -22,7 +23,7 @@ const COLUMNS: [&str; 4] = ["theme", "theme_name", "strength", "second_theme"];
     after_help = "Example:\n  lsa annotate stories.xlsx -o themes.xlsx\n  lsa annotate stories.lsa new.csv -o new-themes.csv"
 )]
 pub struct Annotate {
-    /// An .xlsx, .csv, .tsv, .jsonl or .parquet file; - prints JSON Lines
+    /// An .xlsx, .xlsm, .csv, .tsv, .jsonl or .parquet file; - prints JSON Lines
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Put this before the names of the new columns
@@ -56,14 +57,21 @@ impl Annotate {
             &[("--skip-bad", self.model.read.skip_bad), ("a count matrix", is_matrix)],
             "where every row is written back",
         )?;
-        let inputs = [input.clone(), self.model.path.clone()];
-        output::check_writable(&self.output, &inputs)?;
+        let names = COLUMNS.map(|name| format!("{}{name}", self.prefix));
+        let options = self.model.read.options();
+        console
+            .files
+            .claim(&self.output, Product::Annotated(&names[COLUMNS.len() - 1], &options))?;
 
         let table = match console.host_of(&input, DOCUMENTS) {
-            Some(host) => host.table(&self.model.read.options())?,
-            None => Table::read(&input, &self.model.read.options())?,
+            Some(host) => host.table(&options)?,
+            None => Table::read(&input, &input::without_outputs(&options, console))?,
         };
-        let names = COLUMNS.map(|name| format!("{}{name}", self.prefix));
+        if format == SheetFormat::Xlsx && table.has_macros() {
+            console.warn(
+                "an .xlsx file cannot hold the workbook's macros; name it .xlsm to keep them",
+            );
+        }
         let is_taken =
             |name: &&String| table.columns.iter().any(|old| old.trim().eq_ignore_ascii_case(name));
         if let Some(name) = names.iter().find(is_taken) {
@@ -117,9 +125,7 @@ impl Annotate {
                 .collect()
         };
         let added: Vec<_> = names.into_iter().zip((0..).map(cells)).collect();
-        output::write(&self.output, &inputs, console, |mut out| {
-            table.write(&mut out, format, &added)
-        })?;
+        output::write(&self.output, console, |mut out| table.write(&mut out, format, &added))?;
 
         let (themes, without) = (
             counted(themes.names.len(), "theme"),
@@ -136,7 +142,8 @@ impl Annotate {
     fn format(&self) -> Result<SheetFormat, Usage> {
         Ok(match &*output::extension(&self.output) {
             _ if self.output.as_os_str() == "-" => SheetFormat::Jsonl,
-            "xlsx" | "xlsm" => SheetFormat::Xlsx,
+            "xlsx" => SheetFormat::Xlsx,
+            "xlsm" => SheetFormat::Xlsm,
             "csv" => SheetFormat::Csv,
             "tsv" => SheetFormat::Tsv,
             "jsonl" => SheetFormat::Jsonl,

@@ -25,7 +25,7 @@ pub struct ClusterArgs {
 impl ClusterArgs {
     pub fn options(&self, common: &Common) -> KMeansOptions {
         let restarts = self.restarts.map_or(KMeansOptions::default().restarts, usize::from);
-        KMeansOptions { clusters: self.clusters, restarts, seed: common.seed }
+        KMeansOptions { clusters: self.clusters, restarts, seed: common.seed() }
     }
 }
 
@@ -70,13 +70,15 @@ impl Cluster {
                 console,
             );
         }
+        let has_passages = model.documents().has_passages();
         let (columns, rows): (&[_], _) = match self.format.resolved() {
             Format::Table => (
                 &["cluster", "size", "stability", "words, then typical documents"],
                 for_people(&model, &found),
             ),
             _ if self.summary => (
-                &["cluster", "size", "stability", "terms", "documents"],
+                &["cluster", "size", "stability", "terms", "documents", "passages"]
+                    [..5 + usize::from(has_passages)],
                 by_cluster(&model, &found),
             ),
             _ => (&["id", "cluster", "name"], by_document(&model, &found)),
@@ -98,7 +100,7 @@ fn by_document<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
 
 fn by_cluster<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
     let row = |(cluster, number): (&lsa_model::Cluster, usize)| {
-        Ok(vec![
+        let mut cells = vec![
             number.into(),
             cluster.size.into(),
             cluster.stability.map(|stability| stability as f32).into(),
@@ -108,7 +110,9 @@ fn by_cluster<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
                 .iter()
                 .map(|&row| model.documents().id(row))
                 .collect::<Result<_, _>>()?,
-        ])
+        ];
+        cells.extend(model.documents().has_passages().then(|| cluster.rows.into()));
+        Ok(cells)
     };
     found.clusters.iter().zip(1..).map(row).collect()
 }
@@ -116,7 +120,11 @@ fn by_cluster<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
 fn for_people<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
     let mut rows = Vec::new();
     for (summary, cluster) in by_cluster(model, found)?.into_iter().zip(&found.clusters) {
-        rows.push(summary[..4].to_vec());
+        let mut heading = summary[..4].to_vec();
+        if model.documents().has_passages() {
+            heading[1] = format!("{} ({})", cluster.size, counted(cluster.rows, "passage")).into();
+        }
+        rows.push(heading);
         for &row in &cluster.documents {
             rows.push(super::topics::typical_document(model, row)?);
         }

@@ -8,9 +8,10 @@ use lsa_report::{Comparison, Thumbnail};
 
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive};
 use crate::console::Console;
+use crate::files::Product;
 use crate::input;
 use crate::output::{self, FormatArg};
-use crate::queries::TestQueries;
+use crate::queries::{self, TestQueries};
 
 /// Fit TF-IDF, LSA, LPI and PLSI to the same documents, and show their time and quality
 #[derive(Args)]
@@ -44,21 +45,23 @@ impl Compare {
         let base = FitOptions {
             terms: self.matrix.terms(),
             weighting,
-            seed: common.seed,
+            seed: common.seed(),
             memory: Some(budget.memory),
             ..Default::default()
         };
-        self.report.iter().try_for_each(|path| output::check_writable(path, &self.inputs))?;
+        self.report.iter().try_for_each(|path| console.files.claim(path, Product::Report))?;
         let queries = self.tests.read(console)?;
         let collection =
             input::intake(&self.inputs, &self.read, &self.text, &[], (&base, &budget), console)?
                 .into_collection()?;
+        queries::check_documents(&queries, collection.ids().iter(), console)
+            .with_context(|| input::naming(&self.inputs))?;
         let (mut maps, mut trials) = (Vec::new(), Vec::new());
         let mut draw = |model: &_, clusters: &_| {
             maps.extend(
                 self.report
                     .as_ref()
-                    .map(|_| Thumbnail::of(model, clusters, common.seed))
+                    .map(|_| Thumbnail::of(model, clusters, common.seed()))
                     .transpose()?,
             );
             Ok(())
@@ -78,9 +81,7 @@ impl Compare {
         if let Some(path) = &self.report {
             let comparison =
                 Comparison { title: &output::title(&self.inputs[0]), trials: &trials, maps };
-            output::write(path, &self.inputs, console, |out| {
-                out.write_all(comparison.page().as_bytes())
-            })?;
+            output::write(path, console, |out| out.write_all(comparison.page().as_bytes()))?;
         }
         console.note("With labels, accuracy and macro_f1 are on a held-out fifth; nmi and ari judge clusters of the rest.");
         let row = |(name, trial): &(&'static str, lsa_model::Trial)| -> Vec<Cell> {

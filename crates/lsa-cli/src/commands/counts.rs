@@ -12,6 +12,7 @@ use lsa_weight::Scheme;
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs};
 use crate::console::{Console, counted};
 use crate::failure::{Usage, refuse};
+use crate::files::Product;
 use crate::summary;
 use crate::window::WindowArgs;
 use crate::{input, output};
@@ -49,6 +50,7 @@ impl Counts {
             )
             .into());
         }
+        console.files.claim_with_lists(&self.output, &["terms", "ids"], Product::Matrix)?;
         if let Some(size) = self.window.window {
             return self.pairs(size, common, console);
         }
@@ -79,10 +81,8 @@ impl Counts {
             counted(terms.len(), "term"),
             summary::describe_frequency(min_df)
         ));
-        summary::warn_of_empty(
-            matrix.outer_iterator().filter(|row| row.nnz() == 0).count(),
-            console,
-        );
+        let empty = matrix.outer_iterator().filter(|row| row.nnz() == 0).count();
+        summary::warn_of_empty_rows(empty, collection.analyzer(), console);
         self.write(&[matrix][..], [collection.ids(), &terms], console)
     }
 
@@ -91,7 +91,7 @@ impl Counts {
         let text = input::running_text(&self.inputs, &self.read, &self.text, false, console)?;
         console.update("counting", 0, None)?;
         let (pairs, names) = text
-            .pairs(&window, common.seed, Some(common.budget().memory))
+            .pairs(&window, common.seed(), Some(common.budget().memory))
             .with_context(|| input::naming(&self.inputs))?;
         match pmi {
             Some(pmi) => self.write(&pmi.fit(&pairs)?, names.each_ref(), console),
@@ -106,9 +106,8 @@ impl Counts {
         console: &Console,
     ) -> Result<()> {
         console.update("writing", 0, None)?;
-        let create = |path: PathBuf| output::create(&path, &self.inputs);
-        let beside = |extension| create(self.output.with_added_extension(extension));
-        let mut files = [create(self.output.clone())?, beside("terms")?, beside("ids")?];
+        let beside = |extension| output::create(&self.output.with_added_extension(extension));
+        let mut files = [output::create(&self.output)?, beside("terms")?, beside("ids")?];
         let is_npz = output::extension(&self.output) == "npz";
         if is_npz {
             write_npz(&mut files[0], matrix)

@@ -15,7 +15,7 @@ use crate::input;
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
 use crate::output::FormatArg;
-use crate::queries::{ModeName, TestQueries};
+use crate::queries::{self, ModeName, TestQueries};
 
 /// Score a model: its labels for a test set, its clusters, its search, or its word vectors
 #[derive(Args)]
@@ -71,6 +71,10 @@ impl Eval {
                 || self.clustering.clusters.is_some();
         refuse(&[("another kind of test", has_other)], "beside --queries")?;
         let model = self.model.load(MethodName::Lsa, common, console)?;
+        let ids = self.model.ask(model.documents().ids())?;
+        if !ids.is_empty() {
+            self.model.ask(queries::check_documents(queries, ids.into_iter(), console))?;
+        }
         let options = SearchOptions {
             mode: self.mode.map(Into::into).unwrap_or_default(),
             ..SearchOptions::top(self.top.unwrap_or(1000))

@@ -36,12 +36,13 @@ pub struct Export {
 impl Export {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
         let format = VectorFormat::of(&self.output)?;
+        format.claim(&self.output, console)?;
         let model = self.model.load(MethodName::Lsa, common, console)?;
         let (names, vectors) = self.model.ask(self.vectors(&model))?;
         let rows: Vec<_> = names.iter().map(|(name, row)| (&**name, vectors.row(*row))).collect();
 
         let column = ["id", "word"][self.what as usize];
-        format.save(&self.output, std::slice::from_ref(&self.model.path), column, &rows)?;
+        format.save(&self.output, column, &rows)?;
         console.note(&format!(
             "Wrote {} to {}.",
             counted(rows.len(), "vector"),

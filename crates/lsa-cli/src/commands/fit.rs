@@ -6,6 +6,7 @@ use lsa_model::{Info, Method};
 
 use crate::args::{Common, ModelArgs, ReadArgs};
 use crate::console::{Console, counted};
+use crate::files::Product;
 use crate::input::naming;
 use crate::method::MethodName;
 use crate::model_source::Fitting;
@@ -21,7 +22,7 @@ pub struct Fit {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// Keep no excerpts of the documents in the model; their words and counts stay
+    /// Keep no excerpts or word order in the model; the documents' words and counts stay
     #[arg(long)]
     no_text: bool,
     #[command(flatten)]
@@ -32,17 +33,21 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        output::check_writable(&self.output, &self.inputs)?;
+        console.files.claim(&self.output, Product::Model)?;
         let (inputs, read, args) = (&self.inputs, &self.read, &self.model);
         let model =
             Fitting { inputs, read, args, method: MethodName::Lsa, keep_text: !self.no_text }
                 .run(common, console)?;
         let (documents, next) = (model.documents().count()?, next_step(model.info(), &self.output));
+        let has_word_order = model.has_word_order();
         output::save(model, &self.output, console)?;
 
         let path = self.output.display();
         let excerpts = match self.no_text {
             true => "without excerpts",
+            false if has_word_order => {
+                "with an excerpt of each document and its words in order (--no-text leaves them out)"
+            }
             false => "with an excerpt of each document (--no-text leaves them out)",
         };
         console.note(&format!("Saved {path}, {excerpts}."));

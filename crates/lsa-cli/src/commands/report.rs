@@ -6,6 +6,7 @@ use lsa_report::ReportOptions;
 
 use crate::args::{Common, positive};
 use crate::console::Console;
+use crate::files::Product;
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
 use crate::output;
@@ -32,17 +33,16 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let inputs = std::slice::from_ref(&self.model.path);
-        output::check_writable(&self.output, inputs)?;
+        console.files.claim(&self.output, Product::Report)?;
         let model = self.model.load(MethodName::Lsa, common, console)?;
         let options = ReportOptions {
             title: self.title.clone().unwrap_or_else(|| output::title(&self.model.path)),
             sample: self.sample,
             clusters: self.clusters,
-            seed: common.seed,
+            seed: common.seed(),
         };
         let page = self.model.ask(options.page(&model, console))?;
-        output::write(&self.output, inputs, console, |out| out.write_all(page.as_bytes()))?;
+        output::write(&self.output, console, |out| out.write_all(page.as_bytes()))?;
         let holds = if model.documents().has_excerpts() {
             "It holds excerpts of the documents"
         } else {

@@ -12,12 +12,18 @@ use crate::failure::Usage;
 use crate::input;
 use crate::method::MethodName;
 use crate::model_source::ModelSource;
-use crate::output::{Format, FormatArg};
+use crate::output::{Format, FormatArg, Printer};
 
 /// The most texts of which every pair is compared.
 const MOST_IN_MATRIX: usize = 3000;
 const FILE_EXTENSIONS: [&str; 10] =
     ["txt", "md", "html", "htm", "csv", "tsv", "json", "jsonl", "xlsx", "gz"];
+/// Pairs that are compared and printed at a time.
+const BATCH: usize = 4096;
+
+/// Each is two places among the texts.
+type Pairs = Box<dyn Iterator<Item = [usize; 2]>>;
+type Compare<'a> = dyn FnMut(&[[usize; 2]]) -> Vec<lsa_model::Similarity> + 'a;
 
 /// Say how alike any texts are, beside what unrelated texts of their lengths score
 #[derive(Args)]
@@ -47,25 +53,40 @@ pub struct Similarity {
 impl Similarity {
     pub fn run(self, common: &Common, console: &Console) -> Result<()> {
         let (texts, pairs) = match &self.pairs {
-            Some(path) => self.read_pairs(path)?,
+            Some(path) => self.read_pairs(path, console)?,
             None => self.read_arguments(console)?,
         };
         let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
-        let found = self.model.ask(model.similarity(&texts, &pairs, common.seed))?;
-        if found.iter().any(|pair| pair.cosine.is_none()) {
+        let mut comparison = self.model.ask(model.comparison(&texts, common.seed()))?;
+        let (mut lacks_cosine, mut has_baseline) = (false, false);
+        self.print(&texts, pairs, console, &mut |pairs| {
+            let found = comparison.of(pairs);
+            lacks_cosine |= found.iter().any(|pair| pair.cosine.is_none());
+            has_baseline |= found.iter().any(|pair| pair.baseline.is_some());
+            found
+        })?;
+        if lacks_cosine {
             console.warn("a text has no words that the model uses, and so no cosine");
-        } else if found.iter().all(|pair| pair.baseline.is_none()) {
+        } else if !has_baseline {
             console.note("The model has too few documents to say what unrelated texts score.");
         }
+        Ok(())
+    }
+
+    fn print(
+        &self,
+        texts: &[Document],
+        mut pairs: Pairs,
+        console: &Console,
+        compare: &mut Compare,
+    ) -> Result<()> {
         let is_table = self.format.resolved() == Format::Table;
         let name = |text: usize| {
-            Cell::from(if is_table {
-                format!("{:.30}", texts[text].id)
-            } else {
-                texts[text].id.clone()
-            })
+            let id = &*texts[text].id;
+            if is_table { Cell::from(format!("{id:.30}")) } else { Cell::from(id) }
         };
         if self.matrix && is_table && texts.len() <= 12 {
+            let found = compare(&pairs.collect::<Vec<_>>());
             let numbers: Vec<_> = (1..=texts.len()).map(|number| number.to_string()).collect();
             let columns: Vec<_> = ["", "text", "words"]
                 .into_iter()
@@ -102,10 +123,18 @@ impl Similarity {
             "unknown_a",
             "unknown_b",
         ];
-        self.format.print(&columns, &pairs.iter().zip(&found).map(row).collect::<Vec<_>>(), console)
+        console.clear_progress();
+        let mut printer = Printer::new(console.stdout(), self.format.resolved(), &columns);
+        loop {
+            let batch: Vec<_> = pairs.by_ref().take(BATCH).collect();
+            if batch.is_empty() {
+                return Ok(printer.finish().map(drop)?);
+            }
+            printer.write(&batch.iter().zip(&compare(&batch)).map(row).collect::<Vec<_>>())?;
+        }
     }
 
-    fn read_arguments(&self, console: &Console) -> Result<(Vec<Document>, Vec<[usize; 2]>)> {
+    fn read_arguments(&self, console: &Console) -> Result<(Vec<Document>, Pairs)> {
         let mut texts = Vec::new();
         for argument in &self.texts {
             if console.host_of(Path::new(argument), DOCUMENTS).is_some() {
@@ -113,12 +142,12 @@ impl Similarity {
                 texts.extend(input::documents(&mut reader).collect::<Result<Vec<_>, _>>()?);
                 continue;
             }
-            texts.extend(self.resolve(argument, Path::new(""))?);
+            texts.extend(self.resolve(argument, Path::new(""), console)?);
         }
-        let pairs = match texts.len() {
+        let pairs: Pairs = match texts.len() {
             ..2 => return Err(Usage("give at least two texts".into()).into()),
-            len if !self.matrix => (1..len).map(|other| [0, other]).collect(),
-            len @ ..=MOST_IN_MATRIX => (0..len * len).map(|at| [at / len, at % len]).collect(),
+            len if !self.matrix => Box::new((1..len).map(|other| [0, other])),
+            len @ ..=MOST_IN_MATRIX => Box::new((0..len * len).map(move |at| [at / len, at % len])),
             len => bail!(
                 "--matrix takes up to {MOST_IN_MATRIX} texts, not {len}; `lsa transform` gives their vectors"
             ),
@@ -126,10 +155,10 @@ impl Similarity {
         Ok((texts, pairs))
     }
 
-    fn read_pairs(&self, path: &Path) -> Result<(Vec<Document>, Vec<[usize; 2]>)> {
+    fn read_pairs(&self, path: &Path, console: &Console) -> Result<(Vec<Document>, Pairs)> {
         let mut texts = Vec::new();
         for cell in lsa_io::read_text_pairs(path, self.model.read.encoding)?.iter().flatten() {
-            match <[_; 1]>::try_from(self.resolve(cell, path.parent().unwrap_or(path))?) {
+            match <[_; 1]>::try_from(self.resolve(cell, path.parent().unwrap_or(path), console)?) {
                 Ok([text]) => texts.push(text),
                 Err(_) => bail!(
                     "{}: `{cell}` holds several texts; give one file in each place",
@@ -137,12 +166,12 @@ impl Similarity {
                 ),
             }
         }
-        let pairs = (0..texts.len()).step_by(2).map(|first| [first, first + 1]).collect();
-        Ok((texts, pairs))
+        let pairs = (0..texts.len()).step_by(2).map(|first| [first, first + 1]);
+        Ok((texts, Box::new(pairs)))
     }
 
     /// The texts of a file or folder, here or `beside` a list; or else the argument itself.
-    fn resolve(&self, argument: &str, beside: &Path) -> Result<Vec<Document>> {
+    fn resolve(&self, argument: &str, beside: &Path, console: &Console) -> Result<Vec<Document>> {
         let is_file = |path: &PathBuf| {
             if self.pairs.is_some() {
                 path.is_file() && path.extension().is_some()
@@ -164,6 +193,7 @@ impl Similarity {
             return Ok(vec![Document::new(argument, argument)]);
         };
         let options = ReadOptions { default_unit: Some(Unit::File), ..self.model.read.options() };
+        let options = input::without_outputs(&options, console);
         let mut texts = input::documents(&mut Reader::open(&[&path], &options)?)
             .collect::<Result<Vec<_>, _>>()?;
         if let [only] = &mut texts[..] {

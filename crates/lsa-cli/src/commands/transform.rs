@@ -38,14 +38,14 @@ impl Transform {
             (Some(path), None) => VectorFormat::of(path)?,
             _ => VectorFormat::Rows(self.format.resolved()),
         };
+        self.output.iter().try_for_each(|path| format.claim(path, console))?;
         let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
-        let inputs = [&self.inputs[..], std::slice::from_ref(&self.model.path)].concat();
         match (format, &self.output) {
             (VectorFormat::Rows(format), None) => {
                 self.print(&model, console.stdout(), format, console).map(drop)
             }
             (VectorFormat::Rows(format), Some(path)) => {
-                let file = self.print(&model, output::create(path, &inputs)?, format, console)?;
+                let file = self.print(&model, output::create(path)?, format, console)?;
                 file.commit().with_context(|| output::cannot_write(path))
             }
             // These formats say how many vectors there are before they give the first.
@@ -58,7 +58,7 @@ impl Transform {
                 })?;
                 let vectors = numbers.chunks(model.info().dimensions());
                 let rows: Vec<_> = all_ids.iter().map(String::as_str).zip(vectors).collect();
-                format.save(path.as_ref().expect("it named the format"), &inputs, "id", &rows)
+                format.save(path.as_ref().expect("it named the format"), "id", &rows)
             }
         }
     }
@@ -87,7 +87,8 @@ impl Transform {
             }
             Ok(visit_dense(&ids, &transformed.vectors, visit)?)
         };
-        if let Some(counted) = input::matrix(&self.inputs, &self.model.read, console)? {
+        if let Some(counted) = input::matrix(&self.inputs, &self.model.read, Some(model), console)?
+        {
             take(
                 counted.ids().iter().collect(),
                 self.model.ask(model.transform_counted(&counted))?,

@@ -7,6 +7,7 @@ use lsa_model::{Method, WordSettings};
 use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive, share};
 use crate::console::{Console, counted};
 use crate::failure::Usage;
+use crate::files::Product;
 use crate::summary;
 use crate::window::WindowArgs;
 use crate::{input, output};
@@ -56,12 +57,12 @@ impl Words {
         lsa_model::FitOptions { method: Method::Words(settings.clone()), ..Default::default() }
             .validate()
             .map_err(Usage::of)?;
-        output::check_writable(&self.output, &self.inputs)?;
+        console.files.claim(&self.output, Product::Model)?;
 
         let text =
             input::word_intake(&self.inputs, &self.read, &self.text, &common.budget(), console)?;
         let model = text
-            .fit(&settings, common.seed, console)
+            .fit(&settings, common.seed(), console)
             .with_context(|| input::naming(&self.inputs))?;
         let (info, path) = (model.info(), self.output.display());
         let words = counted(info.terms, "word");

@@ -5,13 +5,16 @@ mod errors;
 mod every_method;
 mod files;
 mod labels;
+mod outputs;
 mod plsi;
 mod researcher;
 mod saved_models;
+mod scores;
 mod search;
 mod snapshots;
 mod streaming;
 mod terminal;
+mod updates;
 mod words;
 
 use std::path::PathBuf;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::fields::Selector;
 use super::lines::{Lines, MAX_RECORD};
-use super::{HEADER_ROWS, Origin, Problem, ReadError, Row, Rows};
+use super::source::extension;
+use super::{Dialect, HEADER_ROWS, Origin, Problem, ReadError, Row, Rows};
 use crate::Value;
 
 const DELIMITERS: [char; 4] = [',', '\t', ';', '|'];
@@ -19,6 +20,8 @@ struct Parser {
     delimiter: char,
     names: Arc<[String]>,
     rows: u64,
+    /// Whether a line break in a field stays as it is written, and does not become LF.
+    keeps_breaks: bool,
     /// The lines that an unclosed quote ran over, to be read as rows after all.
     again: VecDeque<Line>,
 }
@@ -26,6 +29,7 @@ struct Parser {
 struct Line {
     number: u64,
     text: String,
+    ending: &'static str,
     /// If it could not be decoded, which spoils the whole of its row.
     error: Option<ReadError>,
 }
@@ -44,12 +48,25 @@ pub(super) fn rows(mut lines: Lines, selector: &Selector) -> Result<Rows, ReadEr
                     let cells = alone(&line, delimiter).unwrap_or_else(|| vec![line]);
                     cells.into_iter().map(Value::Text).collect()
                 };
-                let (names, again) = (header.into(), VecDeque::new());
-                let mut parser = Parser { lines, delimiter, names, rows: 0, again };
+                let dialect = Dialect {
+                    delimiter: delimiter as u8,
+                    is_named_tsv: extension(&lines.place.path) == "tsv",
+                    line_end: lines.ending()?,
+                    encoding: lines.encoding(),
+                    has_mark: lines.has_mark,
+                };
+                let mut parser = Parser {
+                    lines,
+                    delimiter,
+                    names: header.into(),
+                    rows: 0,
+                    keeps_breaks: selector.wants_all,
+                    again: VecDeque::new(),
+                };
                 return Ok(Rows {
                     rows: Box::new(std::iter::from_fn(move || parser.next().transpose())),
                     titles: above.into_iter().map(title).collect(),
-                    origin: Origin::Delimited(delimiter),
+                    origin: Origin::Delimited(dialect),
                 });
             }
             if widest.1.len() < header.len().min(2) {
@@ -72,7 +89,8 @@ impl Parser {
             Err(error) if error.problem.is_local() => Some(error),
             end => return end.map(|_| None),
         };
-        Ok(Some(Line { number: self.lines.number, text, error }))
+        let ending = if self.keeps_breaks { self.lines.ending()? } else { "\n" };
+        Ok(Some(Line { number: self.lines.number, text, ending, error }))
     }
 
     fn next(&mut self) -> Result<Option<Row>, ReadError> {
@@ -81,7 +99,8 @@ impl Parser {
         let (line, is_doomed, mut further) = (first.number, !self.again.is_empty(), Vec::new());
         let cells = split(&first.text, self.delimiter, || {
             let next = if is_doomed { None } else { self.next_line()? };
-            let text = next.as_ref().map(|next| next.text.clone());
+            let ending = further.last().unwrap_or(&first).ending;
+            let text = next.as_ref().map(|next| [ending, &next.text].concat());
             further.extend(next);
             Ok(text)
         })?;
@@ -106,6 +125,7 @@ impl Parser {
 }
 
 /// The fields of the record that starts with `line`; `None` if a quote is not closed where a field ends.
+/// `more` gives the next line, with the break before it.
 fn split(
     line: &str,
     delimiter: char,
@@ -120,7 +140,7 @@ fn split(
             rest = quoted;
             loop {
                 let Some(quote) = find(b'"', rest) else {
-                    field.extend([rest, "\n"]);
+                    field.push_str(rest);
                     let Some(next) = more()?.filter(|_| field.len() <= MAX_RECORD) else {
                         return Ok(None);
                     };

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use lsa_core::category_key;
+
 use super::{Entry, Items, Place, Problem, ReadOptions, Row, json};
 use crate::Value;
 
@@ -73,6 +75,10 @@ impl Field {
 pub(super) struct Selector {
     text: Vec<Field>,
     id: Field,
+    /// What BEIR and document databases call the id, unless the user named another field.
+    other_id: Option<Field>,
+    /// The title that goes with that id, unless the user named the text's fields.
+    title: Option<Field>,
     label: Field,
     kept: Vec<Field>,
     filters: Vec<(Field, Vec<String>)>,
@@ -93,7 +99,7 @@ impl Selector {
                 .filters
                 .iter()
                 .filter(|filter| &filter.0 == name)
-                .map(|filter| filter.1.clone());
+                .map(|filter| category_key(&filter.1).to_owned());
             (Field::new(Some(name), "", "--where"), values.collect())
         };
         let kept = |name| Field {
@@ -103,6 +109,11 @@ impl Selector {
         Self {
             text,
             id: Field::new(options.id_field.as_ref(), "id", "--id-field"),
+            other_id: options.id_field.is_none().then(|| Field::new(None, "_id", "--id-field")),
+            title: options
+                .text_fields
+                .is_empty()
+                .then(|| Field::new(None, "title", "--text-field")),
             label: Field::new(options.label_field.as_ref(), "label", "--label-field"),
             kept: options.kept_fields.iter().map(kept).collect(),
             filters: filtered.into_iter().map(filter).collect(),
@@ -113,18 +124,27 @@ impl Selector {
 
     fn fields(&self) -> impl Iterator<Item = &Field> {
         let filters = self.filters.iter().map(|filter| &filter.0);
-        self.text.iter().chain([&self.id, &self.label]).chain(&self.kept).chain(filters)
+        let usual = self.text.iter().chain([&self.id, &self.label]);
+        usual.chain(&self.other_id).chain(&self.kept).chain(filters)
     }
 
     /// For each name, whether its values will be looked at.
     pub fn wanted(&self, names: &[String]) -> Vec<bool> {
-        let wants = |name: &String| self.fields().any(|field| field.answers_to(name));
+        let has_other_id =
+            self.other_id.iter().any(|field| names.iter().any(|name| field.answers_to(name)));
+        let fields = || self.fields().chain(self.title.iter().filter(|_| has_other_id));
+        let wants = |name: &String| fields().any(|field| field.answers_to(name));
         names.iter().map(|name| self.wants_all || wants(name)).collect()
     }
 
     /// Whether one of the names could be that of the text.
     pub fn finds_text(&self, names: &[String]) -> bool {
-        self.text.iter().any(|field| names.iter().any(|name| field.answers_to(name)))
+        self.text_column(names).is_some()
+    }
+
+    /// The first such name's place.
+    pub fn text_column(&self, names: &[String]) -> Option<usize> {
+        self.text.iter().find_map(|field| names.iter().position(|name| field.answers_to(name)))
     }
 
     pub fn no_text(&self, found: &[String]) -> Problem {
@@ -135,10 +155,19 @@ impl Selector {
     pub fn select(&mut self, row: &Row) -> Result<Option<Entry>, Problem> {
         let Some(number) = row.number else { return Ok(None) };
         self.names.get_or_insert_with(|| row.names.clone());
-        let (id, label) = (self.id.read_short(row)?, self.label.read_short(row)?);
+        let mut id = self.id.read_short(row)?;
+        let mut title = None;
+        if id.is_none() {
+            // Nobody asked for these two, so a value that is no text is passed over.
+            let read = |field: &mut Option<Field>| field.as_mut()?.read_short(row).ok()?;
+            id = read(&mut self.other_id);
+            title = id.as_ref().and_then(|_| read(&mut self.title));
+        }
+        let label = self.label.read_short(row)?;
         let mut passes = true;
         for (field, values) in &mut self.filters {
-            passes &= values.contains(&field.read_short(row)?.unwrap_or_default());
+            let found = field.read_short(row)?.unwrap_or_default();
+            passes &= values.iter().any(|value| value == category_key(&found));
         }
         let kept = self.kept.iter_mut().map(|field| Ok(field.read_short(row)?.unwrap_or_default()));
         let kept = kept.collect::<Result<_, Problem>>()?;
@@ -149,6 +178,9 @@ impl Selector {
                 (Some(part), Some(text)) => text.extend(["\n\n", &part]),
                 (part, None) => text = part,
             }
+        }
+        if let (Some(title), Some(text)) = (title, &mut text) {
+            text.insert_str(0, &(title + "\n\n"));
         }
         match text {
             _ if !passes => Ok(None),

@@ -14,6 +14,8 @@ pub(super) struct Lines {
     pub place: Place,
     /// The encoding that is being converted from, whose decoder marks errors with U+FFFD.
     converted: Option<&'static encoding_rs::Encoding>,
+    /// Whether it starts with a byte-order mark.
+    pub has_mark: bool,
     /// Of the last line given.
     pub number: u64,
     after_return: bool,
@@ -36,7 +38,27 @@ impl Lines {
             marked.or(encoding.map(|named| named.0)).filter(|&used| used != encoding_rs::UTF_8);
         let bytes =
             if marked.or(converted).is_some() { stream::decode(bytes, converted) } else { bytes };
-        Ok(Self { bytes, place: place.clone(), converted, number: 0, after_return: false })
+        let has_mark = marked.is_some();
+        Ok(Self {
+            bytes,
+            place: place.clone(),
+            converted,
+            has_mark,
+            number: 0,
+            after_return: false,
+        })
+    }
+
+    pub fn encoding(&self) -> &'static encoding_rs::Encoding {
+        self.converted.unwrap_or(encoding_rs::UTF_8)
+    }
+
+    /// How the last line given ended.
+    pub fn ending(&mut self) -> Result<&'static str, ReadError> {
+        if !self.after_return {
+            return Ok("\n");
+        }
+        Ok(if self.peek()?.starts_with(b"\n") { "\r\n" } else { "\r" })
     }
 
     /// What comes next, without consuming it.

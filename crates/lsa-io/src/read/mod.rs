@@ -24,12 +24,13 @@ mod text;
 mod xlsx;
 
 pub use error::{Place, Problem, ReadError, is_catching_panics};
+pub use folder::files_below;
 pub use lines::read_lines;
 pub use matrix::{CountMatrix, MatrixFormat, is_matrix, read_matrix, read_matrix_market};
 pub use options::{Encoding, InputFormat, ReadOptions, Unit};
 pub use reader::{Reader, Record, Summary};
-pub(crate) use table::Origin;
-pub use table::{Table, TableRow};
+pub(crate) use table::{Dialect, Origin, Workbook};
+pub use table::{Table, TableRow, read_column_names};
 pub use test_sets::{read_analogies, read_qrels, read_text_pairs, read_word_pairs};
 
 use std::sync::Arc;

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::{MatrixFormat, UnknownName, parse_name};
@@ -16,7 +17,7 @@ pub struct ReadOptions {
     pub default_unit: Option<Unit>,
     /// The fields that are joined into the text. By default `text`.
     pub text_fields: Vec<String>,
-    /// By default `id`, or else the record's number.
+    /// By default `id`, or `_id`, or else the record's number.
     pub id_field: Option<String>,
     /// By default `label`, if there is one.
     pub label_field: Option<String>,
@@ -30,6 +31,8 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// Whether to go on past broken records, and list them in the summary.
     pub skip_bad: bool,
+    /// Files to pass over in folders, such as the program's own output. The paths are canonical.
+    pub left_out: Vec<PathBuf>,
 }
 
 /// The format of a file, once it is decompressed.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 
-use chrono::{DateTime, NaiveDate};
+use chrono::{DateTime, NaiveDate, TimeDelta};
 use parquet::basic::{LogicalType, TimeUnit};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
@@ -16,13 +16,18 @@ use super::fields::Selector;
 use super::stream::{self, expansion_limit, too_expanded};
 use super::{Origin, Place, Problem, ReadError, Row, Rows};
 use crate::Value;
+use crate::arrow_schema::ArrowSchema;
 
 fn damaged(error: ParquetError) -> Problem {
     Problem::damaged("Parquet", error)
 }
 
-/// Reads only the columns that are wanted.
-pub(super) fn rows(place: &Place, selector: &Selector) -> Result<Rows, ReadError> {
+/// Reads only the columns that are wanted. Every row also gets the columns of the `partition`.
+pub(super) fn rows(
+    place: &Place,
+    partition: &[(String, Value)],
+    selector: &Selector,
+) -> Result<Rows, ReadError> {
     let mut start = [0; 4];
     let file = (place.path.is_file() && !selector.wants_all).then(|| File::open(&place.path).ok());
     let file = file.flatten().filter(|mut file| file.read_exact(&mut start).is_ok());
@@ -30,10 +35,14 @@ pub(super) fn rows(place: &Place, selector: &Selector) -> Result<Rows, ReadError
         Some(file) => (Columns::open(file, selector), Origin::Other),
         None => {
             let bytes = bytes::Bytes::from(stream::whole(place)?);
-            (Columns::open(bytes.clone(), selector), Origin::Parquet(bytes))
+            (Columns::open(bytes.clone(), selector), Origin::Parquet(vec![bytes]))
         }
     };
     let (mut columns, place) = (columns.map_err(|problem| place.error(problem))?, place.clone());
+    let is_new = |column: &&(String, Value)| !columns.names.contains(&column.0);
+    let (names, values): (Vec<_>, _) = partition.iter().filter(is_new).cloned().unzip();
+    columns.names = [&columns.names[..], &names].concat().into();
+    columns.constants = values;
     let rows = (1..).map_while(move |number| {
         let row = Problem::unless_panic("Parquet", || columns.next(number));
         row.map_err(|problem| place.at(number).error(problem)).transpose()
@@ -44,8 +53,47 @@ pub(super) fn rows(place: &Place, selector: &Selector) -> Result<Rows, ReadError
 struct Columns {
     rows: RowIter<'static>,
     names: Arc<[String]>,
-    /// For each column that is read: its place, and whether it counts nanoseconds.
-    read: Vec<(usize, bool)>,
+    /// For each column that is read: its place, and what its integers mean.
+    read: Vec<(usize, Integers)>,
+    /// The values of the last columns, which are not in the file.
+    constants: Vec<Value>,
+}
+
+/// The types that the library's reader of rows gives as bare integers.
+#[derive(Clone, Copy)]
+enum Integers {
+    Plain,
+    NanosSince1970,
+    /// In units of so many nanoseconds. A time of day is the duration since midnight.
+    Duration(i64),
+}
+
+impl Integers {
+    fn of(field: &Type, arrow: Option<&ArrowSchema>) -> Self {
+        match field.get_basic_info().logical_type_ref() {
+            Some(LogicalType::Timestamp(it)) if it.unit == TimeUnit::NANOS => Self::NanosSince1970,
+            Some(LogicalType::Time(it)) if it.unit == TimeUnit::NANOS => Self::Duration(1),
+            _ => {
+                let unit = arrow.and_then(|schema| schema.duration_unit(field.name()));
+                unit.map_or(Self::Plain, Self::Duration)
+            }
+        }
+    }
+
+    fn value(self, integer: i64) -> Value {
+        match self {
+            Self::Plain => Value::Whole(integer),
+            Self::NanosSince1970 => {
+                Value::Moment(DateTime::from_timestamp_nanos(integer).naive_utc())
+            }
+            Self::Duration(unit) => {
+                let per_second = 1_000_000_000 / unit;
+                let nanos = integer.rem_euclid(per_second) * unit;
+                let duration = TimeDelta::new(integer.div_euclid(per_second), nanos as u32);
+                duration.map_or(Value::Whole(integer), Value::Duration)
+            }
+        }
+    }
 }
 
 impl Columns {
@@ -64,30 +112,24 @@ impl Columns {
                 return Err(selector.no_text(&names));
             }
             let wanted = selector.wanted(&names);
-            let is_nanos = |at: usize| {
-                matches!(
-                    fields[at].get_basic_info().logical_type_ref(),
-                    Some(LogicalType::Timestamp(timestamp)) if timestamp.unit == TimeUnit::NANOS
-                )
-            };
-            let read: Vec<_> =
-                (0..names.len()).filter(|&at| wanted[at]).map(|at| (at, is_nanos(at))).collect();
+            let arrow = ArrowSchema::of(reader.metadata().file_metadata());
+            let column = |at: usize| (at, Integers::of(&fields[at], arrow.as_ref()));
+            let read: Vec<_> = (0..names.len()).filter(|&at| wanted[at]).map(column).collect();
             let some = read.iter().map(|column| fields[column.0].clone()).collect();
             let some = Type::group_type_builder(schema.name()).with_fields(some).build();
             let rows =
                 RowIter::from_file_into(Box::new(reader)).project(Some(some.map_err(damaged)?));
-            Ok(Self { rows: rows.map_err(damaged)?, names, read })
+            Ok(Self { rows: rows.map_err(damaged)?, names, read, constants: Vec::new() })
         })
     }
 
     fn next(&mut self, number: u64) -> Result<Option<Row>, Problem> {
         let Some(row) = self.rows.next().transpose().map_err(damaged)? else { return Ok(None) };
-        let mut values = vec![Value::Missing; self.names.len()];
-        for ((_, field), &(at, is_nanos)) in row.into_columns().into_iter().zip(&self.read) {
+        let mut values = vec![Value::Missing; self.names.len() - self.constants.len()];
+        values.extend_from_slice(&self.constants);
+        for ((_, field), &(at, integers)) in row.into_columns().into_iter().zip(&self.read) {
             values[at] = match field {
-                Field::Long(nanos) if is_nanos => {
-                    Value::Moment(DateTime::from_timestamp_nanos(nanos).naive_utc())
-                }
+                Field::Long(integer) => integers.value(integer),
                 field => value(field),
             };
         }

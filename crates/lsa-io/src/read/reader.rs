@@ -7,7 +7,8 @@ use super::fields::Selector;
 use super::ids::Ids;
 use super::source::{Contents, Source};
 use super::{
-    Entry, Items, Origin, Place, Problem, ReadError, ReadOptions, Rows, Unit, folder, text,
+    Entry, Items, Origin, Place, Problem, ReadError, ReadOptions, Rows, Unit, Workbook, folder,
+    text,
 };
 use crate::Value;
 
@@ -68,7 +69,13 @@ impl Reader {
             if !place.is_stdin()
                 && path.metadata().map_err(|error| place.error(Problem::Open(error)))?.is_dir()
             {
-                sources.extend(folder::sources(path, inputs.len() == 1, &mut summary.skipped)?);
+                let is_only = inputs.len() == 1;
+                sources.extend(folder::sources(
+                    path,
+                    is_only,
+                    &options.left_out,
+                    &mut summary.skipped,
+                )?);
             } else {
                 sources.push(Source::named(path));
             }
@@ -162,7 +169,7 @@ impl Reader {
             Ok(Contents::Text(lines)) => of_text(lines, unit(Unit::Line)),
             Ok(Contents::Paragraphs(lines)) => of_text(lines, unit(Unit::Paragraph)),
             Ok(Contents::Rows(rows)) => {
-                if let Origin::Workbook { other_sheets, .. } = rows.origin {
+                if let Origin::Workbook(Workbook { other_sheets, .. }) = rows.origin {
                     self.has_workbook = true;
                     if other_sheets > 0 {
                         self.count_skipped("other sheets (see --sheet)", other_sheets as u64);
@@ -171,12 +178,7 @@ impl Reader {
                 (selector.entries(rows.rows, source.place.clone()), Unit::Record)
             }
             Err(error) => {
-                let reason = match error.problem {
-                    Problem::Binary if source.in_folder => "binary",
-                    Problem::Damaged { .. } if source.may_be_stray() => "binary",
-                    Problem::NoField { .. } if source.may_be_stray() => "without the text field",
-                    _ => return Err(error),
-                };
+                let Some(reason) = source.reason_to_skip(&error.problem) else { return Err(error) };
                 self.count_skipped(reason, 1);
                 self.first_skipped =
                     self.first_skipped.take().or(source.may_be_stray().then_some(error));

@@ -7,6 +7,7 @@ use super::lines::Lines;
 use super::text::join;
 use super::{InputFormat, Place, Problem, ReadError, ReadOptions, Rows};
 use super::{delimited, html, json, markdown};
+use crate::Value;
 
 pub(super) struct Source {
     pub place: Place,
@@ -15,6 +16,8 @@ pub(super) struct Source {
     /// The subfolder that it is in.
     pub label: Option<String>,
     pub in_folder: bool,
+    /// If it is one part of a table that fills a folder: the columns that its path stands for.
+    pub partition: Option<Vec<(String, Value)>>,
 }
 
 pub(super) enum Contents {
@@ -27,13 +30,25 @@ pub(super) enum Contents {
 impl Source {
     pub fn named(path: &Path) -> Self {
         let name = path.display().to_string();
-        Self { place: Place::of(path), name, label: None, in_folder: false }
+        Self { place: Place::of(path), name, label: None, in_folder: false, partition: None }
     }
 
     /// Whether it is a table that may have strayed into a folder of texts.
     pub fn may_be_stray(&self) -> bool {
         self.in_folder
             && matches!(&*extension(&self.place.path), "xlsx" | "xlsm" | "parquet" | "pq")
+    }
+
+    /// Why a file of a folder is passed over, if this problem in opening it is no error.
+    pub fn reason_to_skip(&self, problem: &Problem) -> Option<&'static str> {
+        match problem {
+            Problem::Binary if self.in_folder => Some("binary"),
+            Problem::Damaged { .. } if self.may_be_stray() && self.partition.is_none() => {
+                Some("binary")
+            }
+            Problem::NoField { .. } if self.may_be_stray() => Some("without the text field"),
+            _ => None,
+        }
     }
 
     fn format(&self) -> Result<Option<InputFormat>, Problem> {
@@ -74,7 +89,9 @@ impl Source {
             #[cfg(feature = "xlsx")]
             Some(InputFormat::Xlsx) => super::xlsx::rows(place, options.sheet.as_deref(), selector),
             #[cfg(feature = "parquet")]
-            Some(InputFormat::Parquet) => super::parquet::rows(place, selector),
+            Some(InputFormat::Parquet) => {
+                super::parquet::rows(place, self.partition.as_deref().unwrap_or_default(), selector)
+            }
             Some(other) => Err(place.error(Problem::Unsupported(format!("{other:?}")))),
             None => {
                 let mut lines = lines()?;

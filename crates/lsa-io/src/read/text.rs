@@ -2,7 +2,7 @@
 
 use std::iter::from_fn;
 
-use unicode_segmentation::UnicodeSegmentation;
+use icu_segmenter::SentenceSegmenter;
 
 use super::lines::{Lines, MAX_RECORD};
 use super::{Entry, Items, Problem, ReadError, Unit};
@@ -50,7 +50,10 @@ fn by_sentence(lines: Lines) -> Items<Entry> {
                 number += 1;
                 Ok(Entry::of_text(line, number, sentence.trim().into()))
             };
-            text.unicode_sentences().map(sentence).collect()
+            let ends: Vec<_> =
+                SentenceSegmenter::new(Default::default()).segment_str(&text).collect();
+            let all = ends.windows(2).map(|ends| &text[ends[0]..ends[1]]);
+            all.filter(|text| text.contains(char::is_alphanumeric)).map(sentence).collect()
         }
     }))
 }

@@ -7,11 +7,15 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use chrono::{NaiveTime, TimeDelta};
 
 use super::fields::Selector;
-use super::{HEADER_ROWS, Origin, Place, Problem, ReadError, Row, Rows, archive, stream};
+use super::{HEADER_ROWS, Origin, Place, Problem, ReadError, Row, Rows, Workbook, archive, stream};
 use crate::Value;
 
 /// A sheet's cells that hold something: by row from 1, each with its column from 0.
 type Cells = Vec<(u64, Vec<(usize, Value)>)>;
+
+/// A longer run of empty rows or columns is shortened to this, since one stray cell would
+/// otherwise make a table of billions.
+const LONGEST_GAP: usize = 100;
 
 /// Of the sheet called `named`, or else of the first visible one that has the text field.
 pub(super) fn rows(
@@ -23,26 +27,48 @@ pub(super) fn rows(
     let found = Problem::unless_panic("Excel", || find_sheet(&bytes, named, selector));
     let Sheet { name, others, mut cells, header } =
         found.map_err(|problem| place.error(problem))?;
-    let width = cells.iter().filter_map(|row| Some(row.1.last()?.0 + 1)).max().unwrap_or(0);
+    let columns = close_gaps(&mut cells);
+    let spread_out: usize = cells.iter().filter_map(|row| Some(row.1.last()?.0 + 1)).sum();
+    let limit = stream::expansion_limit(bytes.len() as u64);
+    if selector.wants_all && (spread_out * size_of::<Value>()) as u64 > limit {
+        return Err(place.error(Problem::TooExpanded));
+    }
     let body = cells.split_off(header + 1);
     let (header_row, header) = cells.pop().expect("the header is one of them");
     let mut names = names(&header);
-    names.resize(width, String::new());
+    names.resize(columns.len(), String::new());
+    let text_column = columns[selector.text_column(&names).expect("the header names it")];
     let titles = cells.into_iter().map(|row| spread(row.1, None)).collect();
 
     let (wanted, names) = (selector.wanted(&names), Arc::<[String]>::from(names));
     let mut previous = header_row;
     let rows = body.into_iter().zip(1..).flat_map(move |((line, cells), number)| {
-        let blanks =
-            (std::mem::replace(&mut previous, line) + 1..line).map(|line| (line, None, vec![]));
+        let gap = std::mem::replace(&mut previous, line) + 1..line;
+        let blanks = gap.take(LONGEST_GAP).map(|line| (line, None, vec![]));
         let names = names.clone();
         let rows = blanks.chain([(line, Some(number), spread(cells, Some(&wanted)))]);
         rows.map(move |(line, number, values)| {
             Ok(Row { line, number, names: names.clone(), values })
         })
     });
-    let origin = Origin::Workbook { bytes, sheet: name, other_sheets: others, header_row };
-    Ok(Rows { rows: Box::new(rows), titles, origin })
+    let workbook =
+        Workbook { bytes, sheet: name, other_sheets: others, header_row, columns, text_column };
+    Ok(Rows { rows: Box::new(rows), titles, origin: Origin::Workbook(workbook) })
+}
+
+/// Renumbers the cells' columns, and gives the sheet's column for each new number.
+fn close_gaps(cells: &mut Cells) -> Vec<usize> {
+    let mut is_used = vec![false; 1 << 14];
+    cells.iter().flat_map(|row| &row.1).for_each(|cell| is_used[cell.0] = true);
+    let (mut columns, mut next) = (Vec::new(), 0);
+    for used in (0..is_used.len()).filter(|&column| is_used[column]) {
+        columns.extend((next..used).take(LONGEST_GAP).chain([used]));
+        next = used + 1;
+    }
+    for cell in cells.iter_mut().flat_map(|row| &mut row.1) {
+        cell.0 = columns.partition_point(|&column| column < cell.0);
+    }
+    columns
 }
 
 struct Sheet {
@@ -117,7 +143,10 @@ fn value(cell: &DataRef) -> Value {
             Value::Text(text.clone())
         }
         DataRef::DateTime(time) => match time.as_datetime() {
-            _ if time.is_duration() => Value::Number(time.as_f64()),
+            _ if time.is_duration() => {
+                let duration = TimeDelta::try_milliseconds((time.as_f64() * 864e5).round() as i64);
+                duration.map_or(Value::Number(time.as_f64()), Value::Duration)
+            }
             _ if (0.0..1.0).contains(&time.as_f64()) => {
                 let since_midnight =
                     TimeDelta::milliseconds((time.as_f64() * 864e5).round() as i64);

@@ -1,5 +1,6 @@
 //! Writers. Each takes any `Write`, and leaves files to the caller.
 
+mod delimited;
 mod matrix_market;
 mod numpy;
 #[cfg(feature = "parquet")]
@@ -9,8 +10,6 @@ mod table;
 mod word2vec;
 #[cfg(feature = "xlsx")]
 mod xlsx;
-#[cfg(feature = "xlsx")]
-mod xlsx_patch;
 
 pub use matrix_market::write_matrix_market;
 pub use numpy::{write_npy, write_npz};

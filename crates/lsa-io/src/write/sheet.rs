@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::table::{separated, write_csv_field};
-use super::write_in_parallel;
-use crate::read::Origin;
+use super::table::{separated, write_inert_json};
+use super::{delimited, plain_text, write_in_parallel};
 use crate::{Table, Value};
 
 /// A format that holds a whole [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SheetFormat {
-    /// With commas, or with semicolons if the table came with those.
+    /// With commas. From CSV or TSV, the encoding, byte-order mark and line ends are kept, and
+    /// from CSV the delimiter too.
     Csv,
     /// With tabs, and quotes as in CSV.
     Tsv,
@@ -19,7 +19,10 @@ pub enum SheetFormat {
     /// From a workbook, all of it is kept: formats, formulas and other sheets.
     #[cfg(feature = "xlsx")]
     Xlsx,
-    /// From Parquet, the columns are copied as they are.
+    /// The same, with the macros that an `.xlsx` file cannot hold.
+    #[cfg(feature = "xlsx")]
+    Xlsm,
+    /// From Parquet, the columns are copied as they are, with their types and notes.
     #[cfg(feature = "parquet")]
     Parquet,
 }
@@ -28,7 +31,7 @@ pub enum SheetFormat {
 pub type NewColumn = (String, Vec<Value>);
 
 impl Table {
-    /// Writes every row and column, and then the `added` ones.
+    /// Writes every row and column, and then the `added` ones, which lose any control characters.
     ///
     /// # Panics
     /// If an added column is shorter than the table.
@@ -38,21 +41,31 @@ impl Table {
         format: SheetFormat,
         added: &[NewColumn],
     ) -> io::Result<()> {
-        let grid = Grid { table: self, added };
-        match (format, &self.origin) {
-            (SheetFormat::Csv, Origin::Delimited(';')) => grid.write_delimited(out, b';'),
-            (SheetFormat::Csv, _) => grid.write_delimited(out, b','),
-            (SheetFormat::Tsv, _) => grid.write_delimited(out, b'\t'),
-            (SheetFormat::Jsonl, _) => grid.write_json(out),
+        let plain = |cell: &Value| match cell {
+            Value::Text(text) => Value::Text(plain_text(text).into()),
+            other => other.clone(),
+        };
+        let plain = |(name, cells): &NewColumn| {
+            (plain_text(name).into(), cells.iter().map(plain).collect())
+        };
+        let grid = Grid { table: self, added: &added.iter().map(plain).collect::<Vec<_>>() };
+        match format {
+            SheetFormat::Csv => delimited::write(out, &grid, false),
+            SheetFormat::Tsv => delimited::write(out, &grid, true),
+            SheetFormat::Jsonl => grid.write_json(out),
             #[cfg(feature = "xlsx")]
-            (SheetFormat::Xlsx, Origin::Workbook { bytes, sheet, header_row, .. }) => {
-                super::xlsx_patch::write(out, bytes, sheet, *header_row, &grid)
-            }
+            SheetFormat::Xlsx => super::xlsx::write(out, &grid, false),
             #[cfg(feature = "xlsx")]
-            (SheetFormat::Xlsx, _) => super::xlsx::write(out, &grid),
+            SheetFormat::Xlsm => super::xlsx::write(out, &grid, true),
             #[cfg(feature = "parquet")]
-            (SheetFormat::Parquet, _) => super::parquet::write(out, &grid),
+            SheetFormat::Parquet => super::parquet::write(out, &grid),
         }
+    }
+
+    /// Whether it is from a workbook with macros, which only [`SheetFormat::Xlsm`] keeps.
+    #[cfg(feature = "xlsx")]
+    pub fn has_macros(&self) -> bool {
+        matches!(&self.origin, crate::read::Origin::Workbook(book) if super::xlsx::has_macros(&book.bytes))
     }
 }
 
@@ -87,27 +100,12 @@ impl Grid<'_> {
         }
     }
 
-    pub fn row(&self, row: usize) -> impl Iterator<Item = &Value> {
-        (0..self.table.columns.len() + self.added.len()).map(move |column| self.cell(row, column))
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &Value> + Clone {
+        (0..self.table.rows.len()).map(move |row| self.cell(row, column))
     }
 
-    fn write_delimited(&self, out: &mut impl Write, delimiter: u8) -> io::Result<()> {
-        let line = |cells: &mut dyn Iterator<Item = &Value>, out: &mut Vec<u8>| {
-            separated(out, &[delimiter], cells, |cell, out| match cell {
-                // Where cells end at semicolons, numbers have a decimal comma.
-                Value::Number(number) if delimiter == b';' => {
-                    out.write_all(number.to_string().replace('.', ",").as_bytes())
-                }
-                _ => write_csv_field(cell.plain().as_bytes(), delimiter, out),
-            })?;
-            out.write_all(b"\n")
-        };
-        let (mut head, names) = (Vec::new(), self.names().cloned().map(Value::Text).collect());
-        for row in self.table.titles.iter().chain([&names]) {
-            line(&mut row.iter(), &mut head)?;
-        }
-        out.write_all(&head)?;
-        write_in_parallel(out, self.table.rows.len(), |row, out| line(&mut self.row(row), out))
+    pub fn row(&self, row: usize) -> impl Iterator<Item = &Value> {
+        (0..self.table.columns.len() + self.added.len()).map(move |column| self.cell(row, column))
     }
 
     fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
@@ -115,9 +113,10 @@ impl Grid<'_> {
         write_in_parallel(out, self.table.rows.len(), |row, out| {
             let fields = names.iter().zip(self.row(row)).filter(|field| *field.1 != Value::Missing);
             out.push(b'{');
-            // In JSON a raw line break can only be space between values.
             separated(out, b",", fields, |(name, value), out| {
-                write!(out, "{}:{}", name.json(), value.json().replace('\n', " "))
+                write_inert_json(&name.json(), out)?;
+                out.push(b':');
+                write_inert_json(&value.json(), out)
             })?;
             out.write_all(b"}\n")
         })

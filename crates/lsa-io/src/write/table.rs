@@ -67,15 +67,7 @@ impl Cell<'_> {
             Self::Single(value) => serde_json::to_writer(out, value)?,
             Self::Double(value) => serde_json::to_writer(out, value)?,
             Self::Vector(values) => serde_json::to_writer(out, values)?,
-            // JSON itself escapes only the first 32 of the codes that a terminal obeys.
-            Self::Text(text) => {
-                for letter in serde_json::to_string(text)?.chars() {
-                    match is_command(letter) {
-                        true => write!(out, "\\u{:04x}", letter as u32)?,
-                        false => out.extend(letter.encode_utf8(&mut [0; 4]).as_bytes()),
-                    }
-                }
-            }
+            Self::Text(text) => write_inert_json(&serde_json::to_string(text)?, out)?,
             Self::List(items) => {
                 out.push(b'[');
                 separated(out, b",", items, Self::write_json)?;
@@ -102,21 +94,47 @@ impl Cell<'_> {
         }
         let mut field = Vec::new();
         self.write_plain(&mut field)?;
-        if format == TableFormat::Tsv {
-            return out.write_all(&field);
+        match format {
+            // A bare quote would make pandas and R run on into the next rows.
+            TableFormat::Tsv if !field.contains(&b'"') => out.write_all(&field),
+            TableFormat::Tsv => write_quoted_field(&field, b'\t', false, out),
+            _ => write_quoted_field(&field, b',', starts_formula(&field), out),
         }
-        write_csv_field(&field, b',', out)
     }
 }
 
-/// In quotes if need be, and with a `'` before what a spreadsheet would run as a formula.
-pub(super) fn write_csv_field(field: &[u8], delimiter: u8, out: &mut Vec<u8>) -> io::Result<()> {
+/// On one line. JSON itself escapes only the first 32 of the codes that a terminal obeys.
+pub(super) fn write_inert_json(json: &str, out: &mut Vec<u8>) -> io::Result<()> {
+    let mut written = 0;
+    for (at, command) in json.match_indices(is_command) {
+        out.extend(&json.as_bytes()[written..at]);
+        match command.chars().next() {
+            // These can only be space between values.
+            None | Some('\0'..' ') => out.push(b' '),
+            Some(letter) => write!(out, "\\u{:04x}", letter as u32)?,
+        }
+        written = at + command.len();
+    }
+    out.write_all(&json.as_bytes()[written..])
+}
+
+/// Whether a spreadsheet would take the field for a formula.
+pub(super) fn starts_formula(field: &[u8]) -> bool {
     let is_number = || {
         str::from_utf8(field)
             .is_ok_and(|text| text.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite))
     };
-    let starts_formula = matches!(field.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..]);
-    let guard: &[u8] = if starts_formula && !is_number() { b"'" } else { b"" };
+    matches!(field.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..]) && !is_number()
+}
+
+/// In quotes if need be. A guarded field gets a leading `'`, which makes a spreadsheet keep it as text.
+pub(super) fn write_quoted_field(
+    field: &[u8],
+    delimiter: u8,
+    is_guarded: bool,
+    out: &mut Vec<u8>,
+) -> io::Result<()> {
+    let guard: &[u8] = if is_guarded { b"'" } else { b"" };
     // Semicolons and tabs too, since some spreadsheets split at them.
     let needs_quotes = field.iter().any(|byte| b"\",;\t\r\n".contains(byte) || *byte == delimiter);
     let quote: &[u8] = if needs_quotes { b"\"" } else { b"" };
@@ -140,7 +158,7 @@ pub(super) fn separated<T>(
 /// A format for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableFormat {
-    /// Tab-separated, with a header and no quoting.
+    /// Tab-separated, with a header. Only a field that holds a quote is quoted.
     Tsv,
     /// Comma-separated, with a header. Text that would be a formula gets a leading `'`.
     Csv,

@@ -59,6 +59,8 @@ pub struct CountMatrix {
     pub labels: Option<Vec<String>>,
     /// For a format that declares no width, so that there may be more terms than columns: the
     /// number that the file gives its first column.
+    ///
+    /// An SVMlight file that never uses 0 is read as if it counted from 1, which it may not.
     pub open_from: Option<usize>,
 }
 
