@@ -13,6 +13,11 @@ pub fn interpreter(name: &str) -> Result<PathBuf> {
 
 /// Builds the Python package, and installs it where `python` finds it.
 pub fn install_package(python: &Path) -> Result<()> {
+    install(python, &build_package(python)?)
+}
+
+/// Builds the Python package's wheel.
+pub fn build_package(python: &Path) -> Result<PathBuf> {
     let wheels = crate::scratch("wheels")?;
     fs::remove_dir_all(&wheels)?;
     let tools = python.parent().into_iter().map(PathBuf::from);
@@ -22,7 +27,11 @@ pub fn install_package(python: &Path) -> Result<()> {
     let mut build = Command::new(python);
     build.args(["-m", "maturin", "build", "--release", "--quiet", "--out"]).arg(&wheels);
     run(build.current_dir(crate::workspace()).env("PATH", path))?;
-    let wheel = wheels.read_dir()?.next().context("maturin made no wheel")??.path();
+    Ok(wheels.read_dir()?.next().context("maturin made no wheel")??.path())
+}
+
+/// Installs a wheel where `python` finds it.
+pub fn install(python: &Path, wheel: &Path) -> Result<()> {
     run(Command::new(python)
         .args(["-m", "pip", "install", "--quiet", "--force-reinstall", "--no-deps"])
         .arg(wheel))

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod attributes;
+mod cells;
 mod census;
 mod driver;
 mod lpi;
@@ -36,6 +37,12 @@ mod _native {
     use crate::worker::{
         add_plsi_sums, magnitude, merge_neighbors, neighbors, plsi_step, product, row_summaries,
     };
+
+    #[pymodule_init]
+    fn note_importer(_module: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        crate::work::IMPORTER.get_or_init(|| std::thread::current().id());
+        Ok(())
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use anyhow::Context;
 use lsa_cli::embed::{Call, Outcome};
 use lsa_core::Panel;
-use lsa_io::Value;
 use lsa_model::{Model, Vectors};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
 use crate::arrays::{csr, panel, texts};
+use crate::cells::cell;
 use crate::work::run;
 
 #[pyclass(frozen, module = "lsa_rs._native")]
@@ -78,7 +78,7 @@ impl NativeModel {
     }
 }
 
-type Column<'py> = (String, Vec<Option<Bound<'py, PyString>>>);
+type Column<'py> = (String, Vec<Bound<'py, PyAny>>);
 
 /// Runs a command on a model and on columns of one length. Gives what it printed, its warnings, and a new model.
 #[pyfunction]
@@ -88,15 +88,12 @@ pub fn call<'py>(
     model: Option<&NativeModel>,
     columns: Vec<Column<'py>>,
 ) -> PyResult<(Bound<'py, PyBytes>, Vec<String>, Option<NativeModel>)> {
-    let value = |cell: Option<&Option<Bound<PyString>>>| {
-        cell.and_then(Option::as_ref)
-            .map_or(Value::Empty, |text| Value::Text(text.to_string_lossy().into()))
-    };
-    let row = |row: usize| columns.iter().map(|column| value(column.1.get(row))).collect();
+    let len = columns.iter().map(|column| column.1.len()).min().unwrap_or(0);
+    let row = |row: usize| columns.iter().map(|column| cell(&column.1[row])).collect();
     let call = Call {
         model: model.map(|model| model.0.clone()),
         columns: columns.iter().map(|column| column.0.clone()).collect(),
-        rows: (0..columns.first().map_or(0, |first| first.1.len())).map(row).collect(),
+        rows: (0..len).map(row).collect::<PyResult<_>>()?,
     };
     let Outcome { output, warnings, model } =
         run(py, usize::MAX, |progress| Ok(call.run(&arguments, progress.clone())?))?;

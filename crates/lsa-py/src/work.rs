@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread::ThreadId;
 use std::time::Duration;
 
 use lsa_cli::embed::Failure;
@@ -31,7 +32,7 @@ pub fn run<T: Send>(
     work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
 ) -> PyResult<T> {
     match size < SMALL {
-        true => py.detach(|| ALONE.with(|_| work(&Arc::default()))).map_err(exception),
+        true => py.detach(|| alone(|| work(&Arc::default()))).map_err(exception),
         false => run_in(py, pool()?, work),
     }
 }
@@ -71,9 +72,32 @@ fn run_in<T: Send>(
     result.expect("the scope passes a panic on").map_err(exception)
 }
 
+/// The thread that imported the module, which is taken to live long.
+pub static IMPORTER: OnceLock<ThreadId> = OnceLock::new();
+
 thread_local! {
     /// Makes this thread a pool of one, so that parallel loops simply run on it.
-    static ALONE: Option<ThreadPool> = ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
+    static OWN_POOL: Option<ThreadPool> = ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
+}
+
+/// Runs small work on one thread, where it waits for no large fit. rayon never frees a pool that
+/// is made of the calling thread, so all threads but the importer borrow a pool instead.
+fn alone<T: Send>(work: impl FnOnce() -> anyhow::Result<T> + Send) -> anyhow::Result<T> {
+    /// Each with the process that it belongs to.
+    static IDLE: Mutex<Vec<(u32, &ThreadPool)>> = Mutex::new(Vec::new());
+    if IMPORTER.get() == Some(&std::thread::current().id()) {
+        return OWN_POOL.with(|_| work());
+    }
+    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+    let process = std::process::id();
+    let known = idle().pop().filter(|known| known.0 == process);
+    let pool = match known {
+        Some((_, pool)) => pool,
+        None => Box::leak(Box::new(ThreadPoolBuilder::new().num_threads(1).build()?)),
+    };
+    let result = pool.install(work);
+    idle().push((process, pool));
+    result
 }
 
 /// A forked child inherits a pool but not its threads, so each process makes its own.

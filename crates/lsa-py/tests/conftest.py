@@ -17,6 +17,11 @@ def example():
 
 
 @pytest.fixture(scope="session")
+def cases():
+    return Path(__file__).with_name("cases")
+
+
+@pytest.fixture(scope="session")
 def records(example):
     return [json.loads(line) for line in example.read_text().splitlines()]
 
@@ -58,10 +63,11 @@ def lsa(tmp_path, monkeypatch):
     """Runs the installed command in an empty folder, which is also the test's."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*arguments):
+    def run(*arguments, status=0):
+        """Gives the output; or the messages, if it is meant to fail."""
         command = [Path(sys.executable).with_name("lsa"), *map(str, arguments)]
         done = subprocess.run(command, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+        assert done.returncode == status, done.stderr
+        return done.stderr if status else done.stdout
 
     return run

@@ -78,7 +78,7 @@ def test_decompositions_equal_a_dense_solver(estimator, is_wide, counts):
     vectors = on_dask.fit_transform(estimator, cut(counts))
     dense = counts.toarray().astype(float)
     dense -= dense.mean(axis=0) * isinstance(estimator, lsa_rs.PCA)
-    assert_allclose(estimator.singular_values_, np.linalg.svdvals(dense)[:4], 1e-4)
+    assert_allclose(estimator.singular_values_, np.linalg.svd(dense, compute_uv=False)[:4], 1e-4)
     local = clone(estimator).fit(counts)
     assert_allclose(estimator.explained_variance_ratio_, local.explained_variance_ratio_, 1e-3)
     assert vectors.dtype == np.float32

@@ -168,9 +168,42 @@ def test_a_tall_dense_matrix_keeps_its_small_singular_values(dtype, smallest, or
     rows = np.asarray(left * np.geomspace(1, smallest, 40) @ right, dtype, order=order)
     pca = PCA(40).fit(rows)
     centred = rows.astype(float) - rows.mean(axis=0, dtype=float)
-    np.testing.assert_allclose(pca.singular_values_, np.linalg.svdvals(centred), 1e-4)
+    np.testing.assert_allclose(pca.singular_values_, np.linalg.svd(centred, compute_uv=False), 1e-4)
     np.testing.assert_allclose(pca.transform(rows), centred @ pca.components_.T, atol=1e-6)
     rows[8000, 3] = np.inf
     for call in (pca.transform, pca.fit):
         with pytest.raises(ValueError, match="row 8000, column 3"):
             call(rows)
+
+
+@pytest.mark.parametrize("as_input", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("shape", [(500, 400), (5000, 30)])
+def test_a_column_of_timestamps_leaves_the_variances_true(as_input, shape):
+    matrix = np.random.default_rng(0).standard_normal(shape)
+    matrix[:, 3] += 1.7e9
+    got, expected = (
+        PCA(0.5).fit(as_input(matrix)),
+        decomposition.PCA(0.5, svd_solver="full").fit(matrix),
+    )
+    np.testing.assert_allclose(
+        got.explained_variance_ratio_, expected.explained_variance_ratio_, 1e-4
+    )
+    assert got.noise_variance_ == pytest.approx(expected.noise_variance_, 1e-4)
+
+    svd = TruncatedSVD(3).fit(as_input(matrix))
+    shares = svd.transform(matrix).var(axis=0) / matrix.var(axis=0).sum()
+    np.testing.assert_allclose(svd.explained_variance_ratio_, shares, 1e-4)
+
+
+def test_a_share_at_an_exact_tie_takes_one_more_component():
+    matrix = np.vstack([np.eye(4), -np.eye(4)])
+    assert [PCA(share).fit(matrix).n_components_ for share in (0.25, 0.5, 0.51)] == [2, 3, 3]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_rank_below_k_converges(dtype):
+    random = np.random.default_rng(0)
+    matrix = (random.standard_normal((1000, 5)) @ random.standard_normal((5, 800))).astype(dtype)
+    expected = [*np.linalg.svd(matrix.astype(float), compute_uv=False)[:5], 0, 0, 0, 0, 0]
+    np.testing.assert_allclose(TruncatedSVD(10).fit(matrix).singular_values_, expected, 1e-5)

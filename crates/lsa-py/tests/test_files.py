@@ -112,7 +112,7 @@ def test_parquet_keeps_columns_of_any_type(lsa, frame):
     frame.to_parquet("in.parquet", row_group_size=20, compression="zstd")
     lsa("annotate", "in.parquet", "-o", "out.parquet")
     before, after = pd.read_parquet("in.parquet"), pd.read_parquet("out.parquet")
-    pd.testing.assert_frame_equal(after[frame.columns], before.astype({"kind": "str"}))
+    pd.testing.assert_frame_equal(after[frame.columns], before)
     lsa("annotate", "in.parquet", "-o", "out.jsonl")
     first = json.loads(open("out.jsonl").readline())
     assert (first["when"], first["tags"], first["price"]) == (

@@ -1,7 +1,12 @@
 """`Model` against the command."""
 
 import json
+import mmap
 import pickle
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -93,3 +98,45 @@ def test_errors_and_warnings(texts, tmp_path):
             Model.fit(texts, **options)
     with pytest.warns(ConvergenceWarning):
         Model.fit(texts, method="plsi", max_iterations=1)
+
+
+def test_changes_from_several_threads_all_count(texts):
+    model = Model.fit(texts, ids=range(48))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda at: model.add([texts[at]], ids=[f"new-{at}"]), range(40)))
+        assert len(model.ids) == 88
+        list(pool.map(model.remove, range(40)))
+    assert sorted(model.ids) == sorted([*map(str, range(40, 48)), *(f"new-{n}" for n in range(40))])
+    assert (
+        pickle.loads(pickle.dumps(model)).remove(40, keep_dimensions=True).info()["documents"] == 47
+    )
+
+
+def test_a_loaded_model_survives_its_file_being_overwritten(texts, tmp_path):
+    fitted, path = Model.fit(texts), tmp_path / "m.lsa"
+    fitted.save(path)
+    loaded = Model.load(path)
+    path.write_bytes(b"short")
+    assert loaded.search("doctor") == fitted.search("doctor")
+
+
+def test_a_gap_in_numeric_labels_changes_no_label(texts):
+    labels = [float(row // 8) for row in range(47)] + [float("nan")]
+    model = Model.fit(texts, labels=labels, method="lpi", supervised=True)
+    assert model.classify(texts[:1])[0]["label"] == "0"
+    assert model.eval(texts[:40], labels=[row // 8 for row in range(40)])[0]["accuracy"] == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_short_lived_threads_leave_no_memory_behind(texts):
+    model = Model.fit(texts)
+
+    def resident_after(threads):
+        for _ in range(threads):
+            thread = threading.Thread(target=model.transform, args=(["the doctor"],))
+            thread.start()
+            thread.join()
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+    before = resident_after(100)
+    assert resident_after(2000) - before < 2000 * 1000

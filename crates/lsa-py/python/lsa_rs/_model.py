@@ -5,8 +5,9 @@ from __future__ import annotations
 import html
 import json
 import os
+import threading
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
@@ -21,7 +22,7 @@ Path: TypeAlias = str | os.PathLike[str]
 Documents: TypeAlias = Iterable[str] | Mapping[str, Iterable[Any]] | Path
 Column: TypeAlias = Iterable[Any] | None
 Row: TypeAlias = dict[str, Any]
-_Table: TypeAlias = list[tuple[str, list[str | None]]]
+_Table: TypeAlias = list[tuple[str, list[object]]]
 
 
 class Report:
@@ -44,6 +45,14 @@ class Model:
 
     def __init__(self, native: _native.NativeModel) -> None:
         self._native = native
+        # Each change builds on the last. Questions need no lock: a native model never changes.
+        self._changing = threading.RLock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_changing"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _changing=threading.RLock())
 
     @classmethod
     def fit(
@@ -59,6 +68,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> Model:
+        """Loads a saved model. What happens to the file after that does not matter."""
         return cls(_native.NativeModel.open(path))
 
     def save(self, path: Path) -> None:
@@ -75,13 +85,19 @@ class Model:
     ) -> Model:
         """Folds documents into this model, and returns it. `refit=True` renews its dimensions."""
         paths, table = ([], []) if documents is None else _input(documents, ids, labels)
-        self._native = _call("add", [MODEL, *paths], options, self, table)[1] or self._native
+        with self._changing:
+            self._native = _call("add", [MODEL, *paths], options, self, table)[1] or self._native
         return self
 
-    def remove(self, *ids: object) -> Model:
-        """Takes documents out of this model, and returns it."""
-        names = [str(name) for name in ids]
-        self._native = _call("remove", [MODEL, *names], {}, self, [])[1] or self._native
+    def remove(self, *ids: object, keep_dimensions: bool = False, **options: object) -> Model:
+        """Takes documents out of this model, fits it again, and returns it.
+
+        `keep_dimensions=True` skips the fit, so the dimensions still reflect those documents.
+        """
+        names = [_cell(name) or "" for name in ids]
+        flags = {"keep_dimensions": keep_dimensions, **options}
+        with self._changing:
+            self._native = _call("remove", [MODEL, *names], flags, self, [])[1] or self._native
         return self
 
     def transform(self, texts: Iterable[str]) -> Matrix:
@@ -140,11 +156,15 @@ class Model:
         self, documents: Documents, output: Path | None = None, **options: object
     ) -> list[Row]:
         """Each row with its theme; or, with `output`, nothing but that file."""
-        paths, table = _input(documents)
-        printed = _call(
-            "annotate", [MODEL, *paths], {"output": output or "-", **options}, self, table
-        )
-        return _rows(printed[0])
+        paths, table = _input(documents, convert=_typed_cell)
+        flags = {"output": output or "-", **options}
+        rows = _rows(_call("annotate", [MODEL, *paths], flags, self, table)[0])
+        # JSON has no dates or durations, so the rows get their own values back.
+        for name, column in table:
+            for row, value in zip(rows, column, strict=False):
+                if name in row:
+                    row[name] = value
+        return rows
 
     def similarity(self, *texts: str, **options: object) -> list[Row]:
         """The first text against each of the others; or all pairs, with `matrix=True`."""
@@ -220,14 +240,25 @@ class Model:
         return self._ask(command, paths, options, table)
 
 
-def _cell(value: object) -> str | None:
+def _typed_cell(value: object) -> object:
     if is_missing(value):
         return None
-    return value.decode() if isinstance(value, bytes) else str(value)
+    return value.decode() if isinstance(value, bytes) else value
+
+
+def _cell(value: object) -> str | None:
+    # One gap turns a pandas column of whole numbers into floats.
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    typed = _typed_cell(value)
+    return None if typed is None else str(typed)
 
 
 def _input(
-    documents: Documents, ids: Column = None, labels: Column = None
+    documents: Documents,
+    ids: Column = None,
+    labels: Column = None,
+    convert: Callable[[object], object] = _cell,
 ) -> tuple[list[str], _Table]:
     """The command's INPUT, and the table that stands behind it."""
     more = {name: column for name, column in (("id", ids), ("label", labels)) if column is not None}
@@ -239,7 +270,7 @@ def _input(
     table: Any = documents if is_table else {"text": documents}
     columns = {str(name): table[name] for name in getattr(table, "columns", table)} | more
     listed = [
-        (name, [_cell(value) for value in as_list(column, name)])
+        (name, [convert(value) for value in as_list(column, name)])
         for name, column in columns.items()
     ]
     if len({len(column) for _, column in listed}) > 1:

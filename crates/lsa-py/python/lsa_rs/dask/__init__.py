@@ -4,6 +4,8 @@
 or a list of blocks: sparse matrices or lists of texts, or their futures or delayed values.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
