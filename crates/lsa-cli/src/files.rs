@@ -60,6 +60,11 @@ impl Files {
         outputs
     }
 
+    /// Whether the command reads standard input, and so may run for as long as that stays open.
+    pub fn has_stream(&self) -> bool {
+        self.inputs.iter().any(|input| input.as_os_str() == "-")
+    }
+
     /// Makes sure, before any long work, that `path` can be written and that no input is lost by it.
     pub fn claim(&self, path: &Path, product: Product) -> Result<()> {
         self.claim_with_lists(path, &[], product)

@@ -106,7 +106,7 @@ impl ModelSource {
         )?;
         let model = match console.host_of(&self.path, MODEL) {
             Some(host) => host.model()?,
-            None => self.ask(Model::map(&self.path))?.into(),
+            None => open(&self.path, console)?.into(),
         };
         if model.info().stems_may_differ() {
             console.warn(
@@ -176,6 +176,12 @@ impl ModelSource {
     pub fn ask<T>(&self, answer: Result<T, ModelError>) -> Result<T> {
         answer.with_context(|| self.path.display().to_string())
     }
+}
+
+/// Mapping is quickest, but a command that waits on a stream must survive the file being overwritten.
+pub fn open(path: &Path, console: &Console) -> Result<Model> {
+    let model = if console.files.has_stream() { Model::open(path) } else { Model::map(path) };
+    model.with_context(|| path.display().to_string())
 }
 
 /// By its extension too, so that a damaged model is not taken for documents.

@@ -142,3 +142,10 @@ fn each_language_of_the_declaration_is_recognised() {
     }
     assert_eq!(detected(&texts), None, "fifteen languages together are none of them");
 }
+
+#[test]
+fn a_long_run_after_a_full_stop_ends_one_sentence() {
+    let text = format!("One.{}Two.{} Three.", " ".repeat(300_000), ")".repeat(300_000));
+    let lengths: Vec<_> = lsa_counts::sentences(&text).into_iter().map(str::len).collect();
+    assert_eq!(lengths, [4, 300_004, 6]);
+}

@@ -111,6 +111,7 @@ impl Model {
         };
         require_memory(sizes.held(options.solver_numbers(sizes, true) + more), memory)?;
         let Counts { matrix: counts, column_of, .. } = tally.in_columns(&statistics, column_of);
+        let spans = collection.spans();
         let lexicon = put_collection(&mut container, collection)?;
         let weighting = options.weighting();
         let mut weigher = weighting.documents.fit(counts.view())?;
@@ -137,7 +138,7 @@ impl Model {
         if sizes.entries > LARGE {
             release_freed_memory();
         }
-        let mut context = Context { seed: options.seed, classes, start, progress };
+        let mut context = Context { seed: options.seed, classes, spans, start, progress };
         (info.fitted, info.empty_documents) =
             match context.reduce(&options.method, weighted.view())? {
                 None => (Fitted::None, empty_rows(weighted.view()).len()),

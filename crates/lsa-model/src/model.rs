@@ -215,6 +215,16 @@ impl Model {
         })
     }
 
+    /// How many documents have no vector, in any of their passages.
+    pub fn empty_documents(&self) -> Result<usize> {
+        if !self.documents.has_passages() {
+            return Ok(self.info.empty_documents);
+        }
+        let points = self.document_points()?;
+        let spans = self.documents.spans()?.into_iter();
+        Ok(spans.filter(|rows| rows.clone().all(|row| points.is_zero(row))).count())
+    }
+
     /// The matrix that the reducer saw.
     pub(crate) fn weighted_documents(&self) -> Result<Csr<f32>> {
         self.require_documents()?;

@@ -4,7 +4,7 @@ use lsa_core::Panel;
 use lsa_counts::{Analyzer, Frequency, Lexicon, Pruning, TermStatistics};
 use lsa_lpi::LpiOptions;
 use lsa_neighbors::{EdgeWeight, Search};
-use lsa_plsi::{PlsiOptions, Temperature};
+use lsa_plsi::{PlsiError, PlsiOptions, Temperature};
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Scheme, Weighting};
 use serde::{Deserialize, Serialize};
@@ -229,6 +229,20 @@ impl TopicCount {
             Self::BySize | Self::HeldOut => vec![by_size],
             Self::AtMost(most) => vec![by_size.min(*most)],
             Self::Exactly(sizes) => sizes.clone(),
+        }
+    }
+
+    /// Fits members of these sizes. A default number shrinks to what the data can give.
+    pub(crate) fn fit_shrinking<T>(
+        &self,
+        sizes: &[usize],
+        start: Option<&Panel<f32>>,
+        fit: impl Fn(&[usize]) -> Result<T, PlsiError>,
+    ) -> Result<T, PlsiError> {
+        let may_shrink = matches!(self, Self::BySize | Self::AtMost(_)) && start.is_none();
+        match fit(sizes) {
+            Err(PlsiError::TooManyTopics { max, .. }) if may_shrink => fit(&[max]),
+            result => result,
         }
     }
 

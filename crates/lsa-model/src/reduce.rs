@@ -1,7 +1,9 @@
 //! Runs the chosen method on the weighted matrix.
 
+use std::ops::Range;
+
 use lsa_core::{CsrView, Panel, Progress, SparseOperator};
-use lsa_plsi::{PlsiError, PlsiOptions, PlsiReport};
+use lsa_plsi::{PlsiOptions, PlsiReport};
 use lsa_svd::SvdOptions;
 
 use crate::space::{Reduced, empty_rows, project};
@@ -14,6 +16,8 @@ use crate::{
 pub(crate) struct Context<'a> {
     pub seed: u64,
     pub classes: Classes,
+    /// The rows of each document.
+    pub spans: Vec<Range<usize>>,
     pub start: Option<Panel<f32>>,
     pub progress: &'a dyn Progress,
 }
@@ -63,23 +67,14 @@ impl Context<'_> {
         let (options, start) = (settings.solver(self.seed), self.start.as_ref());
         let mut sizes = settings.topics.sizes_from(matrix.rows(), start)?;
         let is_chosen = settings.topics == TopicCount::HeldOut;
-        let curve = is_chosen.then(|| options.choose_topics(matrix, self.progress)).transpose()?;
+        let curve = is_chosen
+            .then(|| options.choose_topics_of_passages(matrix, &self.spans, self.progress))
+            .transpose()?;
         curve.iter().for_each(|curve| sizes = vec![curve.best]);
-        let fit = |sizes: &[usize]| match *sizes {
-            [topics] => {
-                PlsiOptions { topics, ..options.clone() }.fit_from(matrix, start, self.progress)
-            }
-            _ => options.fit_ensemble(matrix, sizes, self.progress),
+        let fit = |sizes: &[usize]| {
+            options.fit_passages(matrix, &self.spans, sizes, start, self.progress)
         };
-        let (plsi, report) = match fit(&sizes) {
-            Err(PlsiError::TooManyTopics { max, .. })
-                if matches!(settings.topics, TopicCount::BySize | TopicCount::AtMost(_))
-                    && start.is_none() =>
-            {
-                fit(&[max])?
-            }
-            result => result?,
-        };
+        let (plsi, report) = settings.topics.fit_shrinking(&sizes, start, fit)?;
         let PlsiReport { converged, log_likelihood, perplexity, held_out, mixes } = report;
         let fit = PlsiFit {
             mixing: plsi.mixing().clone(),

@@ -11,6 +11,8 @@ use crate::postings::Searchable;
 use crate::{Model, ModelError, Result, Vectors};
 
 const RELATED_WORDS: usize = 5;
+/// Queries that are answered at once where each may have to rank every passage.
+const PASSAGE_BATCH: usize = 128;
 
 /// How documents are scored.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,14 +62,29 @@ impl Model {
         options: &SearchOptions,
     ) -> Result<Vec<Answer>> {
         self.require_documents()?;
-        let (tally, among) = (self.tally(queries)?, self.labelled(&options.labels)?);
+        let among = self.labelled(&options.labels)?;
+        if !self.documents.has_passages() {
+            return self.search_among(&self.tally(queries)?, options, among.as_deref());
+        }
+        let mut answers = Vec::with_capacity(queries.len());
+        for batch in queries.chunks(PASSAGE_BATCH) {
+            answers.extend(self.search_among(&self.tally(batch)?, options, among.as_deref())?);
+        }
+        Ok(answers)
+    }
+
+    fn search_among(
+        &self,
+        tally: &Tally<f64>,
+        options: &SearchOptions,
+        among: Option<&[bool]>,
+    ) -> Result<Vec<Answer>> {
         let rank = |n: usize| match options.mode {
             Mode::Latent => {
-                let nearest =
-                    self.nearest(self.vectors(&tally, Role::Query)?, n, among.as_deref())?;
+                let nearest = self.nearest(self.vectors(tally, Role::Query)?, n, among)?;
                 Ok(nearest.into_iter().map(|hits| Answer { hits, related: Vec::new() }).collect())
             }
-            mode => self.by_words(&tally, mode, n, among.as_deref()),
+            mode => self.by_words(tally, mode, n, among),
         };
         let mut depth = options.top;
         loop {
@@ -77,6 +94,7 @@ impl Model {
                 self.documents.keep_best_passages(hits)?;
                 is_short |= has_more && hits.len() < options.top;
                 hits.truncate(options.top);
+                hits.shrink_to_fit();
             }
             if !is_short {
                 return Ok(answers);

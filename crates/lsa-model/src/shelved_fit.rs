@@ -201,8 +201,9 @@ impl Reduction<'_> {
                 let (plsi, sizes) =
                     (settings.solver(options.seed), settings.topics.sizes_from(documents, start)?);
                 let mixes = ShelvedMixes::new(self.rows, self.folder)?;
+                let fit = |sizes: &[usize]| plsi.fit_shards(&mixes, sizes, start, self.progress);
                 let ShardedFit { plsi, converged, log_likelihood, tokens } =
-                    plsi.fit_shards(&mixes, &sizes, start, self.progress)?;
+                    settings.topics.fit_shrinking(&sizes, start, fit)?;
                 drop(mixes);
                 let mut sum = 0.0;
                 let (vectors, empty) = self.fold_in(true, |rows| {

@@ -1,5 +1,7 @@
 //! From counts to topics: starts, stopping, and the final fold-in.
 
+use std::ops::Range;
+
 use lsa_core::{CsrView, Panel, Progress, Real, Reducer, Silent};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -67,8 +69,7 @@ impl PlsiOptions {
         start: Option<&Panel<T>>,
         progress: &dyn Progress,
     ) -> Fitted<T> {
-        self.check_start(start, counts.cols())?;
-        self.fit_members(counts, &[self.topics], start, progress)
+        self.fit_passages(counts, &[], &[self.topics], start, progress)
     }
 
     /// Fits a model for each of `sizes` topics, and joins them into one with all their topics.
@@ -79,8 +80,7 @@ impl PlsiOptions {
         sizes: &[usize],
         progress: &dyn Progress,
     ) -> Fitted<T> {
-        require(!sizes.is_empty(), "the number of members", "at least 1")?;
-        self.fit_members(counts, sizes, None, progress)
+        self.fit_passages(counts, &[], sizes, None, progress)
     }
 
     /// Whether [`fit_shards`](Self::fit_shards) can do it: nothing may be held out.
@@ -98,12 +98,8 @@ impl PlsiOptions {
         progress: &dyn Progress,
     ) -> Result<ShardedFit<T>, PlsiError> {
         require(self.suits_shards(), "holding text out", "left to fits in memory")?;
-        require(!sizes.is_empty(), "the number of members", "at least 1")?;
         let data = Data::of_shards(shards)?;
-        for &topics in sizes {
-            let options = Self { topics, ..self.clone() };
-            options.validate().and_then(|()| options.check_start(start, data.frequencies.len()))?;
-        }
+        self.check_members(sizes, start, data.frequencies.len())?;
         data.check_topics(sizes)?;
         let (members, Trace { objectives, converged }) =
             self.train_members(&data, sizes, |_| start, progress)?;
@@ -112,6 +108,19 @@ impl PlsiOptions {
             converged,
             log_likelihood: objectives,
             tokens: data.tokens,
+        })
+    }
+
+    fn check_members<T: Real>(
+        &self,
+        sizes: &[usize],
+        start: Option<&Panel<T>>,
+        terms: usize,
+    ) -> Result<(), PlsiError> {
+        require(!sizes.is_empty(), "the number of members", "at least 1")?;
+        sizes.iter().try_for_each(|&topics| {
+            let options = Self { topics, ..self.clone() };
+            options.validate().and_then(|()| options.check_start(start, terms))
         })
     }
 
@@ -130,21 +139,25 @@ impl PlsiOptions {
         require(start.as_slice().iter().all(is_valid), "the start", "finite and not negative")
     }
 
-    fn fit_members<T: Real>(
+    /// [`fit_from`](Self::fit_from) or [`fit_ensemble`](Self::fit_ensemble), for rows that are
+    /// passages. `documents` has the rows of each, which are held out together. If it is empty,
+    /// each row is a document.
+    pub fn fit_passages<T: Real>(
         &self,
         counts: CsrView<T>,
+        documents: &[Range<usize>],
         sizes: &[usize],
         start: Option<&Panel<T>>,
         progress: &dyn Progress,
     ) -> Fitted<T> {
-        sizes.iter().try_for_each(|&topics| Self { topics, ..self.clone() }.validate())?;
+        self.check_members(sizes, start, counts.cols())?;
         // Inside the pool, the many short parallel steps need not wake it each time.
         rayon::scope(|_| {
             let data = Data::new(counts)?;
             data.check_topics(sizes)?;
             let (mut held_out, mut earlier) = (None, Vec::new());
             if self.held_out > 0.0 {
-                let [training, test] = split_documents(counts, self.held_out, self.seed);
+                let [training, test] = split_documents(counts, documents, self.held_out, self.seed);
                 let training =
                     Data::new(training.view()).map_err(|_| PlsiError::TooLittleToHoldOut)?;
                 (earlier, _) = self.train_members(&training, sizes, |_| start, progress)?;

@@ -1,5 +1,7 @@
 //! Measuring a model on text that it was not fitted to.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use lsa_core::faer::MatRef;
 use lsa_core::{Csr, CsrView, Progress, Real, Reducer, build_rows, filter_entries, vectorized};
@@ -63,10 +65,20 @@ impl PlsiOptions {
         counts: CsrView<T>,
         progress: &dyn Progress,
     ) -> Result<TopicCurve, PlsiError> {
+        self.choose_topics_of_passages(counts, &[], progress)
+    }
+
+    /// [`choose_topics`](Self::choose_topics), with `documents` as in [`fit_passages`](Self::fit_passages).
+    pub fn choose_topics_of_passages<T: Real>(
+        &self,
+        counts: CsrView<T>,
+        documents: &[Range<usize>],
+        progress: &dyn Progress,
+    ) -> Result<TopicCurve, PlsiError> {
         self.validate()?;
         lsa_core::check_counts(counts, T::widen)?;
         let share = if self.held_out > 0.0 { self.held_out } else { 0.1 };
-        let [training, test] = split_documents(counts, share, self.seed);
+        let [training, test] = split_documents(counts, documents, share, self.seed);
         let data =
             crate::data::Data::new(training.view()).map_err(|_| PlsiError::TooLittleToHoldOut)?;
         let most = self.topics.min(data.max_topics());
@@ -92,10 +104,24 @@ pub(crate) fn total<T: Real>(counts: CsrView<T>) -> f64 {
 }
 
 /// The documents that stay, and about `share` of them that do not. Both keep all rows.
-pub(crate) fn split_documents<T: Real>(counts: CsrView<T>, share: f64, seed: u64) -> [Csr<T>; 2] {
-    let held = (share * counts.rows() as f64).ceil() as usize;
-    let mut is_held: Vec<bool> = (0..counts.rows()).map(|row| row < held).collect();
-    Rng::with_seed(seed).shuffle(&mut is_held);
+pub(crate) fn split_documents<T: Real>(
+    counts: CsrView<T>,
+    documents: &[Range<usize>],
+    share: f64,
+    seed: u64,
+) -> [Csr<T>; 2] {
+    // Of a single book, only passages can be held out.
+    let mut documents = documents.to_vec();
+    if documents.len() < 2 {
+        documents = (0..counts.rows()).map(|row| row..row + 1).collect();
+    }
+    let held = (share * documents.len() as f64).ceil() as usize;
+    let mut is_drawn: Vec<bool> = (0..documents.len()).map(|document| document < held).collect();
+    Rng::with_seed(seed).shuffle(&mut is_drawn);
+    let mut is_held = vec![false; counts.rows()];
+    for (rows, is_drawn) in documents.into_iter().zip(is_drawn) {
+        is_held.iter_mut().take(rows.end).skip(rows.start).for_each(|is_held| *is_held = is_drawn);
+    }
     [false, true].map(|wanted| filter_entries(counts, |row, _| is_held[row] == wanted))
 }
 

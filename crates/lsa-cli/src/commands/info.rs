@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::Args;
 use lsa_io::Cell;
-use lsa_model::{Accents, Fitted, Model};
+use lsa_model::{Accents, Fitted, Model, ModelError};
 
 use crate::args::Common;
 use crate::console::Console;
@@ -40,7 +40,7 @@ impl Info {
                 .collect();
             return self.format.print(&["stop_word"], &rows, console);
         }
-        let mut fields = fields(&model, self.model.ask(model.documents().count())?);
+        let mut fields = self.model.ask(fields(&model))?;
         for (_, cell) in fields.iter_mut().filter(|_| self.format.resolved() == Format::Table) {
             if let Cell::List(items) = cell
                 && items.len() > 2 * ENDS + 1
@@ -52,16 +52,16 @@ impl Info {
     }
 }
 
-fn fields(model: &Model, documents: usize) -> Vec<(&'static str, Cell<'static>)> {
+fn fields(model: &Model) -> Result<Vec<(&'static str, Cell<'static>)>, ModelError> {
     let info = model.info();
     let (options, analyzer, shape) = (&info.options, &info.analyzer, &info.analyzer.shape);
     let mut fields = vec![
         ("method", options.method.name().into()),
-        ("documents", documents.into()),
+        ("documents", model.documents().count()?.into()),
         ("terms", info.terms.into()),
         ("k", info.dimensions().into()),
         ("converged", info.fitted.converged().into()),
-        ("empty_documents", info.empty_documents.into()),
+        ("empty_documents", model.empty_documents()?.into()),
         ("terms_before_pruning", info.all_terms.into()),
         ("tokens", (info.tokens.round() as u64).into()),
         ("passages", analyzer.passages.map(|_| info.documents).into()),
@@ -125,5 +125,5 @@ fn fields(model: &Model, documents: usize) -> Vec<(&'static str, Cell<'static>)>
             ("singular_values", fit.singular_values.iter().copied().collect()),
         ]),
     }
-    fields
+    Ok(fields)
 }

@@ -9,7 +9,7 @@ use crate::args::{Common, ReadArgs};
 use crate::console::{Console, counted};
 use crate::embed::MODEL;
 use crate::summary;
-use crate::{input, output};
+use crate::{input, model_source, output};
 
 /// Beyond this share of changed documents, a refit is advised.
 const STALE: f64 = 0.3;
@@ -147,16 +147,15 @@ fn change(
     if let Some(host) = console.host_of(path, MODEL) {
         return output::save(change(&*host.model()?)?, path, console);
     }
-    let name = || path.display().to_string();
     let _lock = path.is_file().then(|| output::lock(path)).transpose()?;
-    let model = change(&Model::map(path).with_context(name)?)?;
+    let model = change(&model_source::open(path, console)?)?;
     model.save(path).with_context(|| output::cannot_write(path))?;
     let (info, documents) = (model.info(), counted(model.documents().count()?, "document"));
     let share = (info.changed as f64 / info.documents as f64).min(1.0);
     let advice = if share > STALE { "; `lsa add --refit` would renew its dimensions" } else { "" };
     console.note(&format!(
         "Saved {} with {documents}, {:.0}% changed since it was fitted{advice}.",
-        name(),
+        path.display(),
         100.0 * share
     ));
     Ok(())

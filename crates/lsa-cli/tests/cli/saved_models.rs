@@ -45,3 +45,27 @@ fn answers(version: u32) -> String {
     }
     answers
 }
+
+/// A thorough fit has more sections, and passages have several rows for a document.
+#[test]
+fn format_2_with_an_ensemble_or_passages() {
+    let folder = Folder::new();
+    for name in ["thorough", "passages"] {
+        let fixture =
+            |end| format!("{}/tests/fixtures/v2-{name}.{end}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::copy(fixture("lsa"), folder.path("m.lsa")).unwrap();
+        assert_eq!(folder.rows("info m.lsa")[0]["documents"], 48);
+        // The answers of the release that saved it.
+        let released = std::fs::read_to_string(fixture("jsonl")).unwrap();
+        let found = folder.rows("search m.lsa 'rocket crew' --top 3");
+        assert_eq!(found.len(), 3);
+        for (got, line) in found.iter().zip(released.lines()) {
+            let expected: serde_json::Value = serde_json::from_str(line).unwrap();
+            assert!(["id", "start", "excerpt"].iter().all(|field| got[field] == expected[field]));
+            assert!(
+                (got["score"].as_f64().unwrap() - expected["score"].as_f64().unwrap()).abs() < 1e-4
+            );
+        }
+        folder.ok(&format!("remove m.lsa {}", found[0]["id"].as_str().unwrap()));
+    }
+}

@@ -157,3 +157,21 @@ fn one_and_one_point_zero_are_one_label() {
     let labels = folder.column("classify versions.csv versions.csv --method none", "label");
     assert_eq!(labels, ["1.0", "1.1", "1.10"]);
 }
+
+#[test]
+fn perplexity_is_measured_on_documents_of_which_no_passage_was_seen() {
+    let folder = Folder::new();
+    // Half of each passage is a word that only its document has.
+    let text = |at: usize| format!("Rocket {}. ", word(at)).repeat(10);
+    write_records(&folder, "t.jsonl", (0..20).map(|at| json!({ "text": text(at) })));
+    let flags = "--method plsi -k 2 --held-out 0.1 --passages 2 --language none";
+    assert_eq!(folder.rows(&format!("info t.jsonl {flags}"))[0]["held_out_unseen_tokens"], 20);
+}
+
+#[test]
+fn a_document_is_empty_only_if_all_its_passages_are() {
+    let folder = Folder::new();
+    folder.write("t.txt", "Cats purr. It is. So it is.\nDogs bark.\nIt is. It was.\n");
+    let info = folder.rows("info t.txt --passages 2 --language english --method none");
+    assert_eq!(info[0]["empty_documents"], 1);
+}

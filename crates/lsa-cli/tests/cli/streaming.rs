@@ -96,3 +96,22 @@ fn what_must_stay_in_memory_is_refused_if_it_does_not_fit() {
     }
     folder.fails("fit a.txt -o m.lsa --temp-dir nowhere", 2, &["folder that exists"]);
 }
+
+#[test]
+fn a_default_number_of_topics_shrinks_on_disk_too() {
+    let folder = with_text();
+    let fit = "fit a.txt -o m.lsa --method plsi --max-terms 10 --memory 48M";
+    folder.fails(fit, 0, &["goes through", "with -k 10 "]);
+}
+
+#[test]
+fn a_model_from_disk_chooses_its_ngrams_anew() {
+    let folder = with_text();
+    let flags = "--language english --method none --ngrams 2 --max-terms 4000";
+    folder.fails(&format!("fit a.txt -o m.lsa {flags} --memory 48M"), 0, &["goes through"]);
+    folder.write("b.txt", "daxs kex novel words\n".repeat(500));
+    folder.ok("add m.lsa b.txt --refit");
+    folder.write("all.txt", folder.text("a.txt") + "\n" + &folder.text("b.txt"));
+    folder.ok(&format!("fit all.txt -o fresh.lsa {flags}"));
+    assert!(folder.read("m.lsa") == folder.read("fresh.lsa"));
+}

@@ -100,3 +100,25 @@ mod unix {
         }
     }
 }
+
+/// It runs itself in a second process, since the signal ends that.
+#[cfg(unix)]
+#[test]
+fn a_signal_waits_and_then_ends_the_process() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
+    const IS_CHILD: &str = "LSA_TEST_IS_CHILD";
+    if std::env::var_os(IS_CHILD).is_some() {
+        let held = HeldSignals::hold();
+        Command::new("sh").args(["-c", "kill -TERM $PPID"]).status().unwrap();
+        while !held.have_come() {
+            std::thread::yield_now();
+        }
+        println!("still here");
+        return drop(held);
+    }
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    let ended = child.args(["a_signal_waits", "--nocapture"]).env(IS_CHILD, "1").output().unwrap();
+    assert!(String::from_utf8_lossy(&ended.stdout).contains("still here"));
+    assert_eq!(ended.status.signal(), Some(libc::SIGTERM));
+}
