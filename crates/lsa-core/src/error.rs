@@ -2,6 +2,14 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// Columns are numbered in 32 bits.
+    #[error(
+        "the matrix has {columns} columns, and must have fewer than 2³²; leave out the empty ones"
+    )]
+    TooWide {
+        /// How many it has.
+        columns: usize,
+    },
     /// The matrix holds a NaN or an infinity.
     #[error("the entry in row {row}, column {column} is {value}; every entry must be finite")]
     NonFinite {

@@ -14,6 +14,8 @@
 //! # Ok::<(), lsa_counts::CountError>(())
 //! ```
 //!
+//! A [`Vocabulary`] does the same, and then gives new text the same columns.
+//!
 //! A [`Counter`] takes the texts in batches, and keeps four bytes for each token. It only cuts
 //! them into spans; folding, stop words and stemming are then done once for each distinct word.
 //! The [`Corpus`] also gives word × context counts ([`WindowOptions`]) and word sequences.
@@ -41,6 +43,7 @@ mod span_table;
 mod stream;
 mod strings;
 mod tally;
+mod vocabulary;
 mod window;
 
 pub use analyzer::{Analyzer, TextOptions, Tokenizer};
@@ -59,6 +62,7 @@ pub use sequences::{MAX_WORDS, Sequence};
 pub use shape::{Accents, Characters, Ngrams, Pattern, TermShape};
 pub use strings::Strings;
 pub use tally::{Count, Counts, Tally, TermStatistics, TermSums, merge_columns};
+pub use vocabulary::Vocabulary;
 pub use window::{Decay, Side, WindowOptions};
 
 /// Stands for "no such column" in a map of columns.

@@ -109,6 +109,19 @@ impl<C: Count> Tally<C> {
         Ok(self.in_columns(statistics, column_of))
     }
 
+    /// The counts in `cols` columns of another collection. `find` gives a term's column there.
+    pub fn project<E: Send>(
+        &self,
+        cols: usize,
+        find: impl Fn(&str) -> Result<Option<usize>, E> + Sync,
+    ) -> Result<Csr<C>, E> {
+        let terms = &self.lexicon.terms;
+        let column = |term| Ok(find(&terms[term])?.map_or(NO_COLUMN, |column| column as u32));
+        let by_term = (0..terms.len()).into_par_iter().with_min_len(1024).map(column);
+        let by_term = by_term.collect::<Result<Vec<_>, E>>()?;
+        Ok(merge_columns(self.matrix.view(), &self.lexicon.by_spelling(&by_term), cols))
+    }
+
     /// Adds up the spellings of each term, in the columns that [`Lexicon::columns`] gave.
     pub fn in_columns(&self, statistics: &TermStatistics, column_of: Vec<u32>) -> Counts<C> {
         let kept = statistics.shown.iter().zip(&column_of).filter(|pair| *pair.1 != NO_COLUMN);

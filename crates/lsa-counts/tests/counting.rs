@@ -85,3 +85,18 @@ fn no_words_is_an_error() {
         ));
     }
 }
+
+#[test]
+fn a_vocabulary_gives_new_text_the_columns_of_the_fit() {
+    use lsa_counts::{Frequency, Pruning, TextOptions, Vocabulary};
+    let texts = ["Cats chase dogs.", "The cats watch a dog.", "Birds sing."];
+    let options = TextOptions { language: "english".parse().unwrap(), ..Default::default() };
+    let pruning = Pruning { min_df: Frequency::Documents(2), ..Pruning::default() };
+    let (vocabulary, counts) = Vocabulary::fit(&texts, &options, &pruning).unwrap();
+    assert!(vocabulary.terms().iter().eq(["cat", "dog"]));
+    assert!(vocabulary.words().iter().eq(["cats", "dog"]));
+    assert_eq!(vocabulary.transform(&texts).unwrap(), counts);
+
+    let new = vocabulary.transform(&["DOGS, a dog, one cat and birds", "zebras"]).unwrap();
+    assert_eq!((new.shape(), new.indices(), new.data()), ((2, 2), &[0, 1][..], &[1, 2][..]));
+}

@@ -3,7 +3,6 @@
 use lsa_neighbors::{LinearClassifier, vote};
 use rayon::prelude::*;
 
-use crate::model::Role;
 use crate::{Collection, Model, ModelError, Result, Vectors};
 
 /// Labelled neighbours that vote.
@@ -27,7 +26,7 @@ impl Model {
         if classes.names.is_empty() {
             return Err(ModelError::NoLabels);
         }
-        let new = self.vectors(&new.tally, Role::Document)?;
+        let new = self.transform_counted(new)?;
         let has_enough = classes.of_row.iter().flatten().count() >= PER_CLASS * classes.names.len();
         let predictions: Vec<_> = match &new.vectors {
             // On a line, cosines are all ±1.

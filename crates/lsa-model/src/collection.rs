@@ -54,6 +54,8 @@ pub(crate) struct Catalog {
     pub fields: Vec<(String, Strings)>,
     /// What reading left out, by reason.
     pub skipped: Vec<(String, u64)>,
+    /// Whether the rows came as counts, so that no rules of ours were applied to them.
+    pub is_from_counts: bool,
     /// The number that a file of counts gave its first term.
     pub first_term: Option<u8>,
 }
@@ -127,6 +129,7 @@ impl Catalog {
             excerpts: first.excerpts.is_some().then(|| strings(&|part| part.excerpts.as_ref())),
             places: places.filter(|_| !first.places.is_empty()).collect(),
             skipped: first.skipped.clone(),
+            is_from_counts: first.is_from_counts,
             first_term: first.first_term,
             fields: first.fields.iter().map(field).collect(),
         }
@@ -163,7 +166,7 @@ impl Collection {
             return Err(ModelError::NoLabels);
         }
         let analyzer = TextOptions::default().analyzer(None);
-        let catalog = Catalog { ids, labels, ..Catalog::default() };
+        let catalog = Catalog { ids, labels, is_from_counts: true, ..Catalog::default() };
         Ok(Self { analyzer, tally: Tally::of_matrix(counts, &terms), catalog, order: None })
     }
 

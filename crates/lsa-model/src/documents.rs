@@ -26,7 +26,7 @@ pub struct Documents {
 
 impl Documents {
     pub(crate) fn put(container: &mut Container, catalog: Catalog) {
-        let Catalog { ids, labels, excerpts, places, fields, skipped, first_term } = catalog;
+        let Catalog { ids, labels, excerpts, places, fields, skipped, first_term, .. } = catalog;
         first_term.iter().for_each(|number| container.put_value("first_term", number));
         container.put_value("skipped", &skipped);
         container.put_strings(
@@ -208,6 +208,7 @@ impl Documents {
             labels: all(&self.labels)?,
             excerpts,
             skipped: self.skipped.clone(),
+            is_from_counts: false,
             first_term: self.first_term,
             places: self.places.all()?.to_vec(),
             fields: self.fields.iter().map(field).collect::<Result<_>>()?,

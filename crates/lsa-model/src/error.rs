@@ -113,6 +113,11 @@ pub enum ModelError {
         /// The first document's id.
         example: String,
     },
+    /// New documents were not counted as the model's own were.
+    #[error(
+        "these documents were counted by other rules than the model's; count them with its `read` or `read_additions`"
+    )]
+    OtherRules,
     /// The ids of the queries are not those of the judgements.
     #[error(
         "the query `{unjudged}` has no judgements, and the judged query `{missing}` is not among the queries; make their ids match"

@@ -160,7 +160,14 @@ impl Model {
 
     /// [`transform`](Self::transform), for documents from [`read`](Self::read) or a matrix.
     pub fn transform_counted(&self, documents: &Collection) -> Result<Transformed> {
+        self.require_own_rules(documents)?;
         self.vectors(&documents.tally, Role::Document)
+    }
+
+    /// Text that was counted by other rules has other terms, and would get wrong vectors.
+    pub(crate) fn require_own_rules(&self, documents: &Collection) -> Result<()> {
+        let agrees = documents.catalog.is_from_counts || documents.analyzer == self.info.analyzer;
+        if agrees { Ok(()) } else { Err(ModelError::OtherRules) }
     }
 
     pub(crate) fn tally(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Tally<f64>> {

@@ -78,6 +78,7 @@ impl Model {
 
     /// The model of the changed collection.
     pub fn change(&self, change: &Change, progress: &dyn Progress) -> Result<(Self, Drift)> {
+        change.add.into_iter().try_for_each(|new| self.require_own_rules(new))?;
         let old = self.collection()?;
         let known: HashSet<&str> = old.ids().iter().collect();
         if let Some(&id) = change.remove.iter().find(|id| !known.contains(*id)) {

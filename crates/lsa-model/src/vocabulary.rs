@@ -3,7 +3,6 @@
 use lsa_core::{Csr, CsrView};
 use lsa_counts::{Lexicon, NO_COLUMN, Strings, Tally, TermStatistics, merge_columns};
 use lsa_store::{Array, Container, StringArray};
-use rayon::prelude::*;
 
 use crate::Result;
 use crate::metadata::require;
@@ -98,12 +97,12 @@ impl Vocabulary {
 
     /// Counts of new text, in the model's columns. Unknown and pruned words are dropped.
     pub fn project(&self, tally: &Tally<f64>) -> Result<Csr<f64>> {
-        renumber(tally, self.shown.len(), |term| self.find(term))
+        tally.project(self.shown.len(), |term| self.find(term))
     }
 
     /// Counts of new text, by all of the model's terms.
     pub fn project_to_terms(&self, tally: &Tally<f64>) -> Result<Csr<f64>> {
-        renumber(tally, self.terms.len(), |term| Ok(self.terms.find_sorted(term)?))
+        tally.project(self.terms.len(), |term| Ok(self.terms.find_sorted(term)?))
     }
 
     pub fn lexicon(&self) -> Result<Lexicon> {
@@ -123,19 +122,4 @@ impl Vocabulary {
         let columns = self.term_of.all()?.iter().map(|&term| self.column(term as usize));
         Ok(merge_columns(counts, &columns.collect::<Result<Vec<_>>>()?, self.shown.len()))
     }
-}
-
-fn renumber(
-    Tally { matrix, lexicon }: &Tally<f64>,
-    cols: usize,
-    find: impl Fn(&str) -> Result<Option<usize>> + Sync,
-) -> Result<Csr<f64>> {
-    let column = |term| Ok(find(&lexicon.terms[term])?.map_or(NO_COLUMN, |at| at as u32));
-    let by_term = (0..lexicon.terms.len())
-        .into_par_iter()
-        .with_min_len(1024)
-        .map(column)
-        .collect::<Result<Vec<_>>>()?;
-    let by_spelling: Vec<_> = lexicon.term_of.iter().map(|&term| by_term[term as usize]).collect();
-    Ok(merge_columns(matrix.view(), &by_spelling, cols))
 }

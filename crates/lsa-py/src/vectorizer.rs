@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use hashbrown::HashMap;
 use lsa_core::{Csr, Progress};
 use lsa_counts::{
-    Accents, Analyzer, Characters, Corpus, Counter, Frequency, NO_COLUMN, Pruning, Strings,
-    TermShape, TextOptions, Tokenizer, merge_columns,
+    Accents, Analyzer, Characters, Corpus, Counter, Frequency, Pruning, Strings, TermShape,
+    TextOptions, Tokenizer, Vocabulary,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
@@ -56,11 +55,8 @@ fn pruning((least, most, max_terms): Limits) -> Pruning {
 
 #[pyclass(frozen, module = "lsa_rs._native")]
 pub struct Vectorizer {
-    analyzer: Analyzer,
+    vocabulary: Vocabulary,
     is_binary: bool,
-    terms: Strings,
-    /// Made on the first transform.
-    columns: std::sync::OnceLock<HashMap<String, u32>>,
 }
 
 #[pymethods]
@@ -88,8 +84,9 @@ impl Vectorizer {
                 Pruning { max_terms: pruning.max_terms.filter(|_| !unfitted.is_binary), ..pruning };
             let mut tally = unfitted.read(&texts, &**progress)?.tally_within(&early, None)?;
             unfitted.binarize(&mut tally.matrix);
-            let counts = tally.prune(&pruning)?;
-            Ok((Self { terms: counts.terms, ..unfitted }, Typed::new(counts.matrix, dtype)))
+            let analyzer = unfitted.vocabulary.analyzer().clone();
+            let (vocabulary, counts) = Vocabulary::of_tally(analyzer, &tally, &pruning)?;
+            Ok((Self { vocabulary, ..unfitted }, Typed::new(counts, dtype)))
         })?;
         Ok((fitted, counts.into_python(py)?))
     }
@@ -121,12 +118,7 @@ impl Vectorizer {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (texts, bytes) = texts(&documents);
         let counts = run(py, bytes, |progress| {
-            let columns =
-                self.columns.get_or_init(|| self.terms.iter().map(String::from).zip(0..).collect());
-            let tally = self.read(&texts, &**progress)?.tally();
-            let column = |term| columns.get(term).copied().unwrap_or(NO_COLUMN);
-            let column_of: Vec<u32> = tally.lexicon.spellings.iter().map(column).collect();
-            let mut counts = merge_columns(tally.matrix.view(), &column_of, self.terms.len());
+            let mut counts = self.vocabulary.project(&self.read(&texts, &**progress)?.tally());
             self.binarize(&mut counts);
             Ok(Typed::new(counts, dtype))
         })?;
@@ -134,7 +126,7 @@ impl Vectorizer {
     }
 
     fn terms<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.terms.iter())
+        PyList::new(py, self.vocabulary.words().iter())
     }
 }
 
@@ -160,11 +152,11 @@ impl Vectorizer {
             .analyzer(None);
         // They are matched as they are written.
         let analyzer = Analyzer { stop_words: rules.stop_words.into_iter().collect(), ..analyzer };
-        Ok(Self { analyzer, is_binary: rules.binary, terms, columns: Default::default() })
+        Ok(Self { vocabulary: Vocabulary::new(analyzer, terms), is_binary: rules.binary })
     }
 
     fn read(&self, texts: &[Cow<str>], progress: &dyn Progress) -> Result<Corpus> {
-        let mut counter = Counter::with_analyzer(&self.analyzer);
+        let mut counter = Counter::with_analyzer(self.vocabulary.analyzer());
         for batch in texts.chunks(BATCH) {
             progress.update("reading", 0, None)?;
             counter.add(batch)?;
