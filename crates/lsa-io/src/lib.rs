@@ -14,6 +14,9 @@
 //!
 //! Readers stream. Their errors name the file, the line and the `lsa` flag that would help.
 
+// Some of what a table keeps serves only one of the optional formats.
+#![cfg_attr(not(all(feature = "parquet", feature = "xlsx")), allow(dead_code))]
+
 #[cfg(feature = "parquet")]
 mod arrow_schema;
 mod read;

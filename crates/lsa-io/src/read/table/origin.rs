@@ -1,7 +1,5 @@
 //! What it takes to write a table in the format that it came in, and lose nothing.
 
-#![allow(dead_code)] // Which parts are used depends on the features.
-
 pub(crate) enum Origin {
     Delimited(Dialect),
     Workbook(Workbook),

@@ -49,7 +49,10 @@ pub(super) fn corner(name: &str) -> Option<(usize, Option<usize>)> {
     }
     let digit = |letter: u8| usize::from(letter.to_ascii_uppercase() - b'A') + 1;
     let column = letters.bytes().fold(0, |sum, letter| 26 * sum + digit(letter)) - 1;
-    let row = if row.is_empty() { None } else { Some(row.trim_start_matches('$').parse().ok()?) };
+    let row = match row.trim_start_matches('$') {
+        "" => None,
+        digits => Some(digits.parse().ok().filter(|&row| row <= ROWS)?),
+    };
     (column < COLUMNS).then_some((column, row))
 }
 
