@@ -5,14 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ArgMatches;
 use lsa_io::{ReadOptions, read_column_names};
-use lsa_store::AtomicFile;
 
 use crate::embed::MODEL;
 use crate::failure::Usage;
-use crate::output::cannot_write;
+use crate::output;
 
 /// Every other argument that is a path is an input, so that a new option is protected by itself.
 const NOT_INPUTS: [&str; 3] = ["output", "report", "temp_dir"];
@@ -89,7 +88,7 @@ impl Files {
             // Opening a pipe only to try it would end the reader at its other end.
             let is_device = path.exists() && !path.is_file() && !path.is_dir();
             if !is_device {
-                AtomicFile::create(&path).with_context(|| cannot_write(&path))?;
+                output::create(&path)?;
             }
         }
         Ok(())
@@ -141,7 +140,7 @@ fn holds_vectors(path: &Path, start: &[u8]) -> bool {
     match words[..] {
         ["id" | "word", "vector"] | ["id" | "word", "vector1", ..] => true,
         // word2vec's text starts with its two sizes.
-        [rows, columns] if crate::output::extension(path) == "vec" => {
+        [rows, columns] if output::extension(path) == "vec" => {
             rows.parse::<u64>().and(columns.parse::<u64>()).is_ok()
         }
         _ if start.starts_with(b"\x93NUMPY") => true,

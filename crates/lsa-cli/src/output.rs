@@ -179,13 +179,14 @@ pub fn save(model: Model, path: &Path, console: &Console) -> Result<()> {
 /// Saves a model, once any `add` or `remove` on the file has ended.
 pub fn save_in_turn(model: &Model, path: &Path) -> Result<()> {
     // An `add` that is under way would otherwise put its older model over this one.
-    let _lock = path.is_file().then(|| lock(path)).transpose()?;
+    let _lock = lock(path)?;
     model.save(path).with_context(|| cannot_write(path))
 }
 
-/// Waits for the other writers of an existing model.
-pub fn lock(path: &Path) -> Result<WriteLock> {
-    WriteLock::acquire(path).with_context(|| format!("cannot lock {} for writing", path.display()))
+/// Waits for the other writers of a model. Where there is no file yet, there is nothing to lock.
+pub fn lock(path: &Path) -> Result<Option<WriteLock>> {
+    let lock = path.is_file().then(|| WriteLock::acquire(path)).transpose();
+    lock.with_context(|| format!("cannot lock {} for writing", path.display()))
 }
 
 /// In lower case.

@@ -136,7 +136,8 @@ impl TermShape {
         self.pattern.is_some() || self.characters.is_some() || tokenizer == Tokenizer::Whitespace
     }
 
-    pub(crate) fn has_word_ngrams(&self) -> bool {
+    /// Whether some terms are runs of several words.
+    pub fn has_word_ngrams(&self) -> bool {
         self.characters.is_none() && self.ngrams != Ngrams::default()
     }
 

@@ -65,11 +65,15 @@ pub(crate) fn document_spans(rows: usize, places: &[[u64; 2]]) -> Vec<Range<usiz
     let mut spans = Vec::<Range<usize>>::new();
     for row in 0..rows {
         match spans.last_mut() {
-            Some(span) if places.get(row).is_some_and(|place| place[0] > 0) => span.end += 1,
+            Some(span) if !starts_document(places, row) => span.end += 1,
             _ => spans.push(row..row + 1),
         }
     }
     spans
+}
+
+fn starts_document(places: &[[u64; 2]], row: usize) -> bool {
+    places.get(row).is_none_or(|place| place[0] == 0)
 }
 
 /// A row for each span, with the sum of its rows.
@@ -87,11 +91,7 @@ pub(crate) fn sum_rows(counts: CsrView<f64>, spans: &[Range<usize>]) -> Csr<f64>
 impl Catalog {
     /// The row at which each document starts.
     pub fn first_rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.ids.len()).filter(|&row| self.starts_document(row))
-    }
-
-    fn starts_document(&self, row: usize) -> bool {
-        self.places.get(row).is_none_or(|place| place[0] == 0)
+        (0..self.ids.len()).filter(|&row| starts_document(&self.places, row))
     }
 
     /// Each field has a value for each document.
@@ -99,7 +99,7 @@ impl Catalog {
         let by_row = |(name, values): (String, Vec<String>)| {
             let (mut values, mut value) = (values.iter(), "");
             let of_row = |row| {
-                if self.starts_document(row) {
+                if starts_document(&self.places, row) {
                     value = values.next().map_or("", String::as_str);
                 }
                 value
@@ -195,7 +195,7 @@ impl Collection {
     /// With one row for each document, however many passages it had.
     pub(crate) fn into_whole_documents(self) -> Self {
         let spans = self.spans();
-        let firsts: Vec<usize> = spans.iter().map(|span| span.start).collect();
+        let firsts: Vec<usize> = self.catalog.first_rows().collect();
         let catalog = Catalog::gather([(&self.catalog, &firsts[..])].into_iter());
         Self {
             tally: Tally { matrix: sum_rows(self.tally.matrix.view(), &spans), ..self.tally },

@@ -19,8 +19,7 @@ const BUFFER: usize = 1 << 18;
 
 /// Whether counting with these limits leaves some n-grams out.
 pub(crate) fn loses_ngrams(analyzer: &Analyzer, pruning: &Pruning) -> bool {
-    let shape = &analyzer.shape;
-    pruning.max_terms.is_some() && shape.characters.is_none() && *shape.ngrams.lengths().end() > 1
+    pruning.max_terms.is_some() && analyzer.shape.has_word_ngrams()
 }
 
 pub(crate) fn put(container: &mut Container, corpus: &Corpus) -> Result<()> {

@@ -147,7 +147,7 @@ fn change(
     if let Some(host) = console.host_of(path, MODEL) {
         return output::save(change(&*host.model()?)?, path, console);
     }
-    let _lock = path.is_file().then(|| output::lock(path)).transpose()?;
+    let _lock = output::lock(path)?;
     let model = change(&model_source::open(path, console)?)?;
     model.save(path).with_context(|| output::cannot_write(path))?;
     let (info, documents) = (model.info(), counted(model.documents().count()?, "document"));

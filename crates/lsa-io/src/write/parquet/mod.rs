@@ -131,7 +131,10 @@ fn notes(source: &FileMetaData, columns: &[Column]) -> Vec<KeyValue> {
             "org.apache.spark.sql.parquet.row.metadata" => {
                 let mut schema: serde_json::Value =
                     serde_json::from_str(note.value.as_ref()?).ok()?;
-                let field = |Column { name, kind, .. }: &Column| json!({ "name": name, "type": kind.spark(), "nullable": true, "metadata": {} });
+                let field = |column: &Column| {
+                    let (name, kind) = (&column.name, column.kind.spark());
+                    json!({ "name": name, "type": kind, "nullable": true, "metadata": {} })
+                };
                 schema.get_mut("fields")?.as_array_mut()?.extend(columns.iter().map(field));
                 schema.to_string()
             }
