@@ -102,3 +102,22 @@ fn a_closed_pipe_is_a_quiet_exit() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn annotate_refuses_an_option_that_its_files_have_no_use_for() {
+    let folder = Folder::new();
+    folder.ok("fit docs.jsonl -o m.lsa");
+    std::fs::create_dir(folder.path("notes")).unwrap();
+    folder.write("notes/a.txt", "a rocket in orbit\n");
+    for (input, flag, value) in [
+        ("notes", "--where", "year=2020"),
+        ("notes", "--text-field", "body"),
+        ("notes", "--sheet", "First"),
+        ("notes/a.txt", "--where", "year=2020"),
+        ("docs.jsonl", "--per", "sentence"),
+    ] {
+        let line = format!("annotate m.lsa {input} -o out.csv {flag} {value}");
+        folder.fails(&line, 1, &[input, flag, "applies only to"]);
+    }
+    folder.ok("annotate m.lsa notes -o out.csv --per sentence");
+}

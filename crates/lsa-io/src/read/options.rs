@@ -1,7 +1,9 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::Problem;
 use crate::{MatrixFormat, UnknownName, parse_name};
 
 /// How to find documents in files.
@@ -33,6 +35,28 @@ pub struct ReadOptions {
     pub skip_bad: bool,
     /// Files to pass over in folders, such as the program's own output. The paths are canonical.
     pub left_out: Vec<PathBuf>,
+}
+
+impl ReadOptions {
+    /// An option that no file had a use for, when the files held these `units`.
+    pub(super) fn unused(&self, units: &BTreeSet<Unit>, has_workbook: bool) -> Option<Problem> {
+        let field_flags = [
+            ("--text-field", !self.text_fields.is_empty()),
+            ("--id-field", self.id_field.is_some()),
+            ("--label-field", self.label_field.is_some()),
+            ("--where", !self.filters.is_empty()),
+            ("--keep-field", !self.kept_fields.is_empty() && !self.may_lack_kept_fields),
+        ];
+        let (flag, applies_to) = match field_flags.iter().find(|flag| flag.1) {
+            Some(&(flag, _)) if !units.contains(&Unit::Record) => {
+                (flag, "files with fields, not to plain text")
+            }
+            _ if self.unit.is_some_and(|unit| !units.contains(&unit)) => ("--per", "plain text"),
+            _ if self.sheet.is_some() && !has_workbook => ("--sheet", ".xlsx files"),
+            _ => return None,
+        };
+        Some(Problem::DoesNotApply { flag, applies_to })
+    }
 }
 
 /// The format of a file, once it is decompressed.

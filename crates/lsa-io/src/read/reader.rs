@@ -232,41 +232,15 @@ impl Reader {
         if let Some(error) = self.first_skipped.take().filter(|_| self.summary.documents == 0) {
             return Err(error);
         }
-        let ReadOptions {
-            text_fields,
-            id_field,
-            label_field,
-            filters,
-            unit,
-            kept_fields,
-            sheet,
-            ..
-        } = &self.options;
         let units = &self.summary.units;
-        let field_flags = [
-            ("--text-field", !text_fields.is_empty()),
-            ("--id-field", id_field.is_some()),
-            ("--label-field", label_field.is_some()),
-            ("--where", !filters.is_empty()),
-            ("--keep-field", !kept_fields.is_empty() && !self.options.may_lack_kept_fields),
-        ];
-        let problem = match field_flags.iter().find(|flag| flag.1) {
-            _ if units.is_empty() && !filters.is_empty() => {
-                Problem::Empty("check the values given to --where")
-            }
-            _ if units.is_empty() => Problem::Empty("give a file or folder with some text"),
-            Some(&(flag, _)) if !units.contains(&Unit::Record) => {
-                Problem::DoesNotApply { flag, applies_to: "files with fields, not to plain text" }
-            }
-            _ if unit.is_some_and(|unit| !units.contains(&unit)) => {
-                Problem::DoesNotApply { flag: "--per", applies_to: "plain text" }
-            }
-            _ if sheet.is_some() && !self.has_workbook => {
-                Problem::DoesNotApply { flag: "--sheet", applies_to: ".xlsx files" }
-            }
-            _ => return Ok(()),
+        let problem = if !units.is_empty() {
+            self.options.unused(units, self.has_workbook)
+        } else if self.options.filters.is_empty() {
+            Some(Problem::Empty("give a file or folder with some text"))
+        } else {
+            Some(Problem::Empty("check the values given to --where"))
         };
-        Err(self.first_input.error(problem))
+        problem.map_or(Ok(()), |problem| Err(self.first_input.error(problem)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod origin;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -38,6 +38,13 @@ pub struct TableRow {
     number: Option<u64>,
 }
 
+/// The kinds of files that were read, which tell whether an option had any use.
+#[derive(Default)]
+struct Seen {
+    units: BTreeSet<Unit>,
+    has_workbook: bool,
+}
+
 /// The columns of a table that has one called `among`; `None` for any other file.
 pub fn read_column_names(path: &Path, among: &str, options: &ReadOptions) -> Option<Vec<String>> {
     let options = ReadOptions { encoding: options.encoding, ..ReadOptions::default() };
@@ -54,11 +61,16 @@ impl Table {
     /// Reads a file with fields, or a folder. Plain text gives the columns `id`, `label` and `text`.
     /// No row is left out, so a broken one is an error whatever the options say.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
+        let (place, mut seen) = (Place::of(path), Seen::default());
         let table = match path.is_dir() {
-            true => Self::of_folder(path, options)?,
-            false => Self::of_file(&Source::named(path), options)?,
+            true => Self::of_folder(path, options, &mut seen)?,
+            false => Self::of_file(&Source::named(path), options, &mut seen)?,
         };
-        table.unless_empty(&Place::of(path))
+        let table = table.unless_empty(&place)?;
+        match options.unused(&seen.units, seen.has_workbook) {
+            Some(problem) => Err(place.error(problem)),
+            None => Ok(table),
+        }
     }
 
     /// Of cells that are at hand, as if they were a file called `name`.
@@ -80,23 +92,27 @@ impl Table {
         }
     }
 
-    fn of_file(source: &Source, options: &ReadOptions) -> Result<Self, ReadError> {
+    fn of_file(source: &Source, options: &ReadOptions, seen: &mut Seen) -> Result<Self, ReadError> {
         let mut selector = Selector::new(options);
         selector.wants_all = true;
         let unit =
             |alone| options.unit.unwrap_or(if source.in_folder { Unit::File } else { alone });
-        match source.open(options, &selector)? {
-            Contents::Rows(rows) => Self::of_rows(rows, selector, &source.place),
-            Contents::Text(lines) => Self::of_text(lines, unit(Unit::Line), source),
-            Contents::Paragraphs(lines) => Self::of_text(lines, unit(Unit::Paragraph), source),
-        }
+        let of_text = |lines, unit| Self::of_text(lines, unit, source).map(|table| (table, unit));
+        let (table, unit) = match source.open(options, &selector)? {
+            Contents::Rows(rows) => (Self::of_rows(rows, selector, &source.place)?, Unit::Record),
+            Contents::Text(lines) => of_text(lines, unit(Unit::Line))?,
+            Contents::Paragraphs(lines) => of_text(lines, unit(Unit::Paragraph))?,
+        };
+        seen.units.insert(unit);
+        seen.has_workbook |= matches!(table.origin, Origin::Workbook(_));
+        Ok(table)
     }
 
     /// The files' tables one below the other, with columns matched by name.
-    fn of_folder(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
+    fn of_folder(path: &Path, options: &ReadOptions, seen: &mut Seen) -> Result<Self, ReadError> {
         let (mut columns, mut rows, mut origin) = (Columns::default(), Vec::new(), None);
         for source in folder::sources(path, true, &options.left_out, &mut BTreeMap::new())? {
-            let mut table = match Self::of_file(&source, options) {
+            let mut table = match Self::of_file(&source, options, seen) {
                 Err(error) if source.reason_to_skip(&error.problem).is_some() => continue,
                 table => table?,
             };
