@@ -1,7 +1,7 @@
 //! The sparse product, and the solver on top of it.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use lsa_core::{Operator, Panel, SparseOperator};
+use lsa_linalg::{Operator, Panel, SparseOperator};
 use lsa_svd::{Rank, SvdOptions};
 use lsa_testkit::generate::{Zipf, tfidf};
 

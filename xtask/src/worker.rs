@@ -5,13 +5,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Subcommand;
-use lsa_core::{Silent, SparseOperator, select_rows};
+use lsa_core::Silent;
 use lsa_counts::{Counts, Frequency, LanguageChoice, Pruning, TextOptions, Tokenizer};
 use lsa_io::{ReadOptions, Reader};
+use lsa_linalg::SparseOperator;
 use lsa_lpi::{Affinity, LpiOptions};
 use lsa_model::{Collection, Document, FitOptions, Method, Model, PlsiSettings, Topic, TopicCount};
 use lsa_neighbors::GraphOptions;
 use lsa_plsi::PlsiOptions;
+use lsa_sparse::select_rows;
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Scheme, Weighting};
 use serde_json::{Value, json};

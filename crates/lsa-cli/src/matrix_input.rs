@@ -68,7 +68,7 @@ impl MatrixInput {
             &[("--transpose", self.transpose && open_from.is_some())],
             "to a file with a document a line",
         )?;
-        let mut matrix = if self.transpose { lsa_core::transpose(counts.view()) } else { counts };
+        let mut matrix = if self.transpose { lsa_sparse::transpose(counts.view()) } else { counts };
         let names = self.terms.as_ref().map(|file| read_lines(file, encoding)).transpose()?;
         if format == MatrixFormat::SvmLight {
             let shown = match &names {

@@ -1,9 +1,10 @@
-use rayon::prelude::*;
-
-use crate::{CsrView, Error, Panel, Real, check_rows, multiply};
+use crate::{CsrView, Error, Float};
 
 /// A fitted map from sparse rows of terms to short dense vectors.
-pub trait Reducer<T: Real> {
+pub trait Reducer<T: Float> {
+    /// A dense matrix with a row for each vector. The `lsa-*` reducers give an `lsa_linalg::Panel`.
+    type Vectors;
+
     /// Columns of the input.
     fn terms(&self) -> usize;
 
@@ -11,30 +12,5 @@ pub trait Reducer<T: Real> {
     fn dimensions(&self) -> usize;
 
     /// One vector for each row. It does not depend on the other rows, to the bit.
-    fn transform(&self, rows: CsrView<T>) -> Result<Panel<T>, Error>;
-}
-
-/// `(rows·components − offset) ∘ scales`: the `transform` of every linear reducer.
-pub fn affine_map<T: Real>(
-    rows: CsrView<T>,
-    components: &Panel<T>,
-    offset: &[f64],
-    scales: &[f64],
-) -> Result<Panel<T>, Error> {
-    check_rows(rows, components.rows())?;
-    let mut vectors = Panel::zeros(rows.rows(), components.cols());
-    multiply(rows, components.view(), vectors.view_mut());
-    shift_and_scale(&mut vectors, offset, scales);
-    Ok(vectors)
-}
-
-/// `(vectors − offset) ∘ scales`, by row.
-pub fn shift_and_scale<T: Real>(vectors: &mut Panel<T>, offset: &[f64], scales: &[f64]) {
-    if scales.iter().any(|&scale| scale != 1.0) || offset.iter().any(|&shift| shift != 0.0) {
-        vectors.par_rows_mut().for_each(|vector| {
-            for ((value, shift), scale) in vector.iter_mut().zip(offset).zip(scales) {
-                *value = T::of((value.widen() - shift) * scale);
-            }
-        });
-    }
+    fn transform(&self, rows: CsrView<T>) -> Result<Self::Vectors, Error>;
 }

@@ -2,7 +2,8 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use lsa_core::{Csr, SparseRows};
+use lsa_core::Csr;
+use lsa_sparse::SparseRows;
 use rayon::prelude::*;
 
 use crate::ngrams::Chosen;

@@ -1,6 +1,7 @@
 //! Tallies from other tallies, and from matrices that were counted elsewhere.
 
-use lsa_core::{Csr, CsrView, build_rows};
+use lsa_core::{Csr, CsrView};
+use lsa_sparse::build_rows;
 
 use crate::{Count, Lexicon, Strings, Tally, merge_columns};
 

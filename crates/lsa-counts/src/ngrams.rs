@@ -6,7 +6,8 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashMap;
-use lsa_core::{Csr, SparseRows, build_rows};
+use lsa_core::Csr;
+use lsa_sparse::{SparseRows, build_rows};
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};

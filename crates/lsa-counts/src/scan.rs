@@ -3,7 +3,7 @@
 //! An ASCII span is exactly one word of the tokenizer. Every other byte counts as a letter here,
 //! so a span with such bytes may hold any number of words, which `segment` finds later.
 
-use lsa_core::vectorized;
+use lsa_sparse::vectorized;
 use std::ops::Range;
 
 use crate::Tokenizer;

@@ -1,7 +1,7 @@
 //! Runs of two to four words: counting them, and making chosen ones into terms.
 
 use hashbrown::HashSet;
-use lsa_core::build_rows;
+use lsa_sparse::build_rows;
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};

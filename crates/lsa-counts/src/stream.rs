@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use lsa_core::prefetch;
+use lsa_sparse::prefetch;
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};
@@ -80,7 +80,7 @@ impl Stream {
             .filter(|&&word| is_indexed(word))
             .for_each(|&word| starts[word as usize + 2] += 1);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut positions = lsa_core::zeroed(starts[vocabulary + 1]);
+        let mut positions = lsa_sparse::zeroed(starts[vocabulary + 1]);
         for (position, &word) in words.iter().enumerate().filter(|entry| is_indexed(*entry.1)) {
             let next = &mut starts[word as usize + 1];
             positions[*next] = position;

@@ -3,7 +3,8 @@
 use std::ops::AddAssign;
 
 use bytemuck::Pod;
-use lsa_core::{Csr, CsrView, build_rows, zeroed};
+use lsa_core::{Csr, CsrView};
+use lsa_sparse::{build_rows, zeroed};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -190,7 +191,7 @@ fn drop_columns<C: Count>(matrix: CsrView<C>, column_of: &[u32], cols: usize) ->
 
 fn push_merged<C: Count>(
     mut entries: impl Iterator<Item = (u32, C)>,
-    out: &mut lsa_core::SparseRows<C>,
+    out: &mut lsa_sparse::SparseRows<C>,
 ) {
     let Some((mut column, mut sum)) = entries.next() else { return };
     for (next, count) in entries {

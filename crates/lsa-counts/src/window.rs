@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use lsa_core::SparseRows;
+use lsa_sparse::SparseRows;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

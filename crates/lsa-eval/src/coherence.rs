@@ -1,6 +1,7 @@
 //! Whether a topic's leading words occur in the same documents.
 
-use lsa_core::{CsrView, Real, transpose};
+use lsa_core::{CsrView, Float};
+use lsa_sparse::transpose;
 use rayon::prelude::*;
 
 /// Means over all pairs of a topic's words; 0 for a topic with fewer than two.
@@ -18,7 +19,7 @@ pub struct Coherence {
 ///
 /// # Panics
 /// If a topic names a column that `counts` lacks, or `counts` is stored by columns.
-pub fn coherence<T: Real>(counts: CsrView<T>, topics: &[Vec<usize>]) -> Vec<Coherence> {
+pub fn coherence<T: Float>(counts: CsrView<T>, topics: &[Vec<usize>]) -> Vec<Coherence> {
     let (postings, all) = (transpose(counts), counts.rows().max(1) as f64);
     let holders = |&term: &usize| {
         let mut bits = vec![0u64; counts.rows().div_ceil(64)];

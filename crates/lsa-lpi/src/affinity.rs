@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use lsa_core::faer::reborrow::ReborrowMut;
-use lsa_core::faer::{MatMut, MatRef};
-use lsa_core::{Csr, CsrView, Real, check_counts, filter_entries, multiply, transpose};
+use lsa_core::{Csr, CsrView};
+use lsa_linalg::faer::reborrow::ReborrowMut;
+use lsa_linalg::faer::{MatMut, MatRef};
+use lsa_linalg::{Real, multiply};
+use lsa_sparse::{check_counts, filter_entries, transpose};
 
 use crate::LpiError;
 use crate::error::require;

@@ -3,7 +3,7 @@
 //! Their number grows with the collection, and an eigensolver finds only `k` at a time. Random
 //! vectors that diffuse over the graph linger in each such group as a hill, on which they agree.
 
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use rayon::prelude::*;
 
 use crate::Affinity;
@@ -133,7 +133,7 @@ fn diffuse(graph: &Affinity, seed: u64) -> Panel<f32> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use lsa_core::build_rows;
+    use lsa_sparse::build_rows;
 
     use super::*;
 

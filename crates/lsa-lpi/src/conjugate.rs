@@ -1,9 +1,10 @@
 //! Block conjugate gradients. Each column may move along the directions of all, which takes half
 //! as many products as solving for each by itself, or fewer.
 
-use lsa_core::faer::linalg::matmul::matmul;
-use lsa_core::faer::{Accum, Mat, MatMut, MatRef, Par};
-use lsa_core::{Operator, Panel, Progress, Real, Silent};
+use lsa_core::{Progress, Silent};
+use lsa_linalg::faer::linalg::matmul::matmul;
+use lsa_linalg::faer::{Accum, Mat, MatMut, MatRef, Par};
+use lsa_linalg::{Operator, Panel, Real};
 use lsa_svd::EigenOptions;
 use rayon::prelude::*;
 
@@ -101,8 +102,8 @@ fn add_product<T: Real>(out: &mut Panel<T>, sign: f64, a: &Panel<T>, factor: &Pa
 
 #[cfg(test)]
 mod tests {
-    use lsa_core::SparseOperator;
-    use lsa_core::faer::linalg::solvers::Solve;
+    use lsa_linalg::SparseOperator;
+    use lsa_linalg::faer::linalg::solvers::Solve;
     use lsa_testkit::generate::Zipf;
     use lsa_testkit::reference::{dense, widened};
 

@@ -3,8 +3,9 @@
 //! On text `BᵀB` is singular. With `B = U·Σ·Vᵀ` and `a = V·(Σ² + ridge)^−½·z` the problem becomes
 //! an ordinary symmetric one in `z`, and the null space cannot enter.
 
-use lsa_core::faer::{MatMut, MatRef};
-use lsa_core::{DenseOperator, Operator, Panel, Progress, Real};
+use lsa_core::Progress;
+use lsa_linalg::faer::{MatMut, MatRef};
+use lsa_linalg::{DenseOperator, Operator, Panel, Real};
 use lsa_svd::{Rank, SvdOptions};
 use rayon::prelude::*;
 

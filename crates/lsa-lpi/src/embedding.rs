@@ -5,8 +5,9 @@
 
 use std::borrow::Cow;
 
-use lsa_core::faer::{MatMut, MatRef};
-use lsa_core::{Panel, Progress, Real};
+use lsa_core::Progress;
+use lsa_linalg::faer::{MatMut, MatRef};
+use lsa_linalg::{Panel, Real};
 use lsa_svd::{EigenOptions, Eigenpairs};
 
 use crate::cliques::{self, Spread};

@@ -1,6 +1,7 @@
 //! Options, and the steps that both solvers share.
 
-use lsa_core::{Centered, CsrView, Operator, Panel, Progress, Real, SparseOperator};
+use lsa_core::{CsrView, Progress};
+use lsa_linalg::{Centered, Operator, Panel, Real, SparseOperator};
 use serde::{Deserialize, Serialize};
 
 use crate::embedding::without_cliques;

@@ -1,4 +1,5 @@
-use lsa_core::{CsrView, Error, Panel, Real, Reducer, affine_map};
+use lsa_core::{CsrView, Error, Reducer};
+use lsa_linalg::{Panel, Real, affine_map};
 use serde::{Deserialize, Serialize};
 
 /// A fitted map: a row `x` gets the vector `x·components − offset`.
@@ -12,6 +13,8 @@ pub struct Lpi<T: Real> {
 }
 
 impl<T: Real> Reducer<T> for Lpi<T> {
+    type Vectors = Panel<T>;
+
     fn terms(&self) -> usize {
         self.components.rows()
     }

@@ -1,6 +1,7 @@
 //! Spectral regression: the map that best gives the graph's eigenvectors, with a ridge.
 
-use lsa_core::{Operator, Panel, Progress, Real, Transposed};
+use lsa_core::Progress;
+use lsa_linalg::{Operator, Panel, Real, Transposed};
 
 use crate::conjugate::conjugate_gradients;
 use crate::{LpiError, LpiOptions};

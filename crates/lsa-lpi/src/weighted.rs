@@ -2,9 +2,10 @@
 //! `S = D^−½·W·D^−½`, so that the problem is `Bᵀ·S·B·a = (1 − λ)·Bᵀ·B·a`.
 //! `D` is scaled to a mean of 1, so that a ridge means the same for any graph.
 
-use lsa_core::faer::reborrow::{Reborrow, ReborrowMut};
-use lsa_core::faer::{MatMut, MatRef};
-use lsa_core::{Error, Magnitude, Operator, Panel, Real, subtract_outer, weighted_row_sum};
+use lsa_core::Error;
+use lsa_linalg::faer::reborrow::{Reborrow, ReborrowMut};
+use lsa_linalg::faer::{MatMut, MatRef};
+use lsa_linalg::{Magnitude, Operator, Panel, Real, subtract_outer, weighted_row_sum};
 use rayon::prelude::*;
 
 use crate::Affinity;

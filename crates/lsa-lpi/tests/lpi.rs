@@ -1,7 +1,7 @@
 //! LPI against dense solvers, and graphs that defeat the plain method.
 
-use lsa_core::faer::{Mat, MatRef, Side};
 use lsa_core::{Csr, Reducer, Silent};
+use lsa_linalg::faer::{Mat, MatRef, Side};
 use lsa_lpi::{Affinity, Lpi, LpiError, LpiOptions, LpiReport, Solver};
 use lsa_neighbors::GraphOptions;
 use lsa_testkit::generate::{Zipf, entries, from_dense, sparse, tfidf, uniform};

@@ -6,8 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use lsa_core::{Csr, SparseRows};
+use lsa_core::Csr;
 use lsa_neighbors::Points;
+use lsa_sparse::SparseRows;
 use rayon::prelude::*;
 
 use crate::model::Role;

@@ -1,8 +1,9 @@
 //! Groups of a model's documents, each named by its words.
 
-use lsa_core::faer::MatRef;
-use lsa_core::{CsrView, Panel};
+use lsa_core::CsrView;
 use lsa_eval::{Contingency, coherence};
+use lsa_linalg::Panel;
+use lsa_linalg::faer::MatRef;
 use lsa_neighbors::{Hit, KMeansOptions, Points, TopN, top};
 use rayon::prelude::*;
 

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use lsa_core::{Csr, CsrView, build_rows, check_counts};
+use lsa_core::{Csr, CsrView};
 use lsa_counts::{Analyzer, Corpus, Strings, Tally, TextOptions};
+use lsa_sparse::{build_rows, check_counts};
 
 use crate::{ModelError, Result};
 

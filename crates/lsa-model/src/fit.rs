@@ -1,8 +1,10 @@
 //! From a collection to a model: prune, weight, reduce, and lay out what is kept.
 
-use lsa_core::{Csr, CsrView, Panel, Progress, build_rows, release_freed_memory, transpose};
+use lsa_core::{Csr, CsrView, Progress};
 use lsa_counts::{Counts, Frequency, Lexicon, NO_COLUMN, Strings, Tally};
+use lsa_linalg::Panel;
 use lsa_neighbors::GraphOptions;
+use lsa_sparse::{build_rows, release_freed_memory, transpose};
 use lsa_store::Container;
 use lsa_weight::{Scheme, class_factors};
 

@@ -1,6 +1,6 @@
 //! What sets a text apart from the model's collection.
 
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_neighbors::{DenseIndex, NO_SCORE, TopN, inverse_lengths, top};
 use lsa_weight::Scores;
 use rayon::prelude::*;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use lsa_core::{CsrView, Progress, Real};
+use lsa_core::{CsrView, Progress};
+use lsa_linalg::Real;
 use lsa_lpi::{Affinity, Lpi, LpiError, LpiOptions, LpiReport};
 use lsa_neighbors::{Graph, GraphOptions};
 

@@ -3,10 +3,12 @@
 use std::error::Error;
 use std::path::Path;
 
-use lsa_core::faer::MatRef;
-use lsa_core::{Csr, Panel, Progress, drop_unused_columns};
+use lsa_core::{Csr, Progress};
 use lsa_counts::{Counter, Tally};
+use lsa_linalg::Panel;
+use lsa_linalg::faer::MatRef;
 use lsa_neighbors::Points;
+use lsa_sparse::drop_unused_columns;
 use lsa_store::Container;
 use lsa_weight::Weigher;
 

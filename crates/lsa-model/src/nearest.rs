@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_neighbors::{Hit, NO_SCORE, SparseIndex, top};
 use rayon::prelude::*;
 

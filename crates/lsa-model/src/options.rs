@@ -1,7 +1,7 @@
 //! What to fit, and the defaults that follow from a collection's size.
 
-use lsa_core::Panel;
 use lsa_counts::{Analyzer, Frequency, Lexicon, Pruning, TermStatistics};
+use lsa_linalg::Panel;
 use lsa_lpi::LpiOptions;
 use lsa_neighbors::{EdgeWeight, Search};
 use lsa_plsi::{PlsiError, PlsiOptions, Temperature};

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use lsa_core::{Csr, CsrView, transpose};
+use lsa_core::{Csr, CsrView};
 use lsa_counts::{Tally, merge_columns};
 use lsa_search::Index;
+use lsa_sparse::transpose;
 use lsa_store::{Array, Container};
 use lsa_weight::{Local, Scheme};
 

@@ -3,8 +3,9 @@
 use std::convert::Infallible;
 use std::error::Error;
 
-use lsa_core::{Progress, Silent, map_entries};
+use lsa_core::{Progress, Silent};
 use lsa_counts::{Corpus, Counter, Pruning, Strings, Tally, TextOptions, passages};
+use lsa_sparse::map_entries;
 use rayon::prelude::*;
 
 use crate::collection::Catalog;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use lsa_core::{CsrView, Panel, Progress, SparseOperator};
+use lsa_core::{CsrView, Progress};
+use lsa_linalg::{Panel, SparseOperator};
 use lsa_plsi::{PlsiOptions, PlsiReport};
 use lsa_svd::SvdOptions;
 

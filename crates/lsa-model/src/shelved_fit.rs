@@ -3,9 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use lsa_core::{BlockOperator, CsrView, Panel, Progress, Reducer, RowBlocks, map_entries};
+use lsa_core::{CsrView, Progress, Reducer, RowBlocks};
 use lsa_counts::{BoundedCorpus, Lexicon, NO_COLUMN, TermStatistics, TermSums, merge_columns};
+use lsa_linalg::{BlockOperator, Panel};
 use lsa_plsi::ShardedFit;
+use lsa_sparse::map_entries;
 use lsa_store::{BlockBuffer, Container, GrowingArray, Shards};
 use lsa_weight::{Global, Statistics, Weigher};
 

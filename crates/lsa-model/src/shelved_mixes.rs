@@ -4,7 +4,8 @@ use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use lsa_core::{Error, Panel};
+use lsa_core::Error;
+use lsa_linalg::Panel;
 use lsa_plsi::{Shard, Sums, Task};
 use lsa_store::{BlockBuffer, Shards, Spill, Spilled};
 

@@ -67,7 +67,7 @@ impl ShelvedPostings {
             .iter()
             .for_each(|&term| ends[self.range_of[term as usize] as usize + 1] += 1);
         (1..ends.len()).for_each(|range| ends[range] += ends[range - 1]);
-        let mut dealt = lsa_core::zeroed::<Posting>(weights.nnz());
+        let mut dealt = lsa_sparse::zeroed::<Posting>(weights.nnz());
         for (entries, row) in weights.outer_iterator().zip(self.rows..) {
             for (term, weight) in entries.iter() {
                 let end = &mut ends[self.range_of[term] as usize];

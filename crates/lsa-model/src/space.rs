@@ -2,11 +2,13 @@
 
 use std::sync::OnceLock;
 
-use lsa_core::faer::{ColRef, MatRef};
-use lsa_core::{Csr, CsrView, Panel, Reducer, drop_unused_columns, multiply};
+use lsa_core::{Csr, CsrView, Reducer};
+use lsa_linalg::faer::{ColRef, MatRef};
+use lsa_linalg::{Panel, multiply};
 use lsa_lpi::Lpi;
 use lsa_neighbors::{DenseIndex, inverse_lengths};
 use lsa_plsi::Plsi;
+use lsa_sparse::drop_unused_columns;
 use lsa_store::{Array, Container};
 use lsa_svd::Svd;
 use rayon::prelude::*;
@@ -216,7 +218,7 @@ impl Space {
 /// The vectors of `rows` under a linear map, and those that are empty or lie outside its space,
 /// which get zeros. `scales` are the lengths of the map's columns.
 pub(crate) fn project(
-    map: &impl Reducer<f32>,
+    map: &impl Reducer<f32, Vectors = Panel<f32>>,
     scales: &[f64],
     rows: CsrView<f32>,
 ) -> Result<(Panel<f32>, Vec<usize>)> {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use lsa_core::faer::RowRef;
-use lsa_core::{Csr, Panel};
+use lsa_core::Csr;
+use lsa_linalg::Panel;
+use lsa_linalg::faer::RowRef;
 use lsa_neighbors::{Hit, KMeansOptions, top};
 
 use crate::clusters::members;

@@ -1,8 +1,8 @@
 //! What each dimension stands for.
 
-use lsa_core::Panel;
-use lsa_core::faer::MatRef;
 use lsa_eval::{Coherence, coherence};
+use lsa_linalg::Panel;
+use lsa_linalg::faer::MatRef;
 use lsa_neighbors::{Hit, TopN};
 use rayon::prelude::*;
 

@@ -2,14 +2,13 @@
 
 use std::error::Error;
 
-use lsa_core::{
-    BlockOperator, Csr, Operator, Panel, Progress, RowBlocks, SparseOperator, SparseRows,
-    shift_and_scale,
-};
+use lsa_core::{Csr, Progress, RowBlocks};
 use lsa_counts::{
     Analyzer, BoundedCorpus, BoundedCounter, Bounds, Decay, NO_COLUMN, Pairs, TermStatistics,
     TextOptions, WindowOptions,
 };
+use lsa_linalg::{BlockOperator, Operator, Panel, SparseOperator, shift_and_scale};
+use lsa_sparse::SparseRows;
 use lsa_store::{Container, Shards};
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::{Association, PmiOptions, Scheme, Statistics};

@@ -1,7 +1,7 @@
 //! Questions about words, for any model with dimensions: neighbours, analogies and their tests.
 
-use lsa_core::Panel;
 use lsa_eval::spearman;
+use lsa_linalg::Panel;
 use lsa_neighbors::{DenseIndex, Hit, NO_SCORE, inverse_lengths, top};
 use rayon::prelude::*;
 

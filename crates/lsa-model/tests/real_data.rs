@@ -1,7 +1,8 @@
 //! The real inputs that break a plain block Lanczos, and a search of real text.
 
-use lsa_core::{Csr, Silent, SparseOperator};
+use lsa_core::{Csr, Silent};
 use lsa_counts::{LanguageChoice, Pruning, TextOptions, Tokenizer};
+use lsa_linalg::SparseOperator;
 use lsa_model::{
     Collection, Dimensions, Document, FitOptions, Method, Model, SearchOptions, SvdSettings,
 };

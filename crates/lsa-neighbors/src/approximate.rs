@@ -3,7 +3,8 @@
 //! Candidates come from each term's heaviest rows only, and then from neighbours of neighbours.
 //! Every cosine that is kept is exact.
 
-use lsa_core::{CsrView, Error, Progress, transpose};
+use lsa_core::{CsrView, Error, Progress};
+use lsa_sparse::transpose;
 use rayon::prelude::*;
 
 use crate::{Hit, TopN};

@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use lsa_core::{CsrView, Error, Progress, SparseRows, check_rows};
+use lsa_core::{CsrView, Error, Progress};
+use lsa_sparse::{SparseRows, check_rows};
 use rayon::prelude::*;
 
 use crate::sparse::unit_rows;

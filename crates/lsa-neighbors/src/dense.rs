@@ -1,6 +1,6 @@
-use lsa_core::Panel;
-use lsa_core::faer::linalg::matmul::matmul;
-use lsa_core::faer::{Accum, MatRef, Par};
+use lsa_linalg::Panel;
+use lsa_linalg::faer::linalg::matmul::matmul;
+use lsa_linalg::faer::{Accum, MatRef, Par};
 use rayon::prelude::*;
 
 use crate::NO_SCORE;

@@ -6,9 +6,11 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use lsa_core::faer::linalg::matmul::matmul;
-use lsa_core::faer::{Accum, Par};
-use lsa_core::{Csr, CsrView, Error, Panel, Progress, transpose, vectorized};
+use lsa_core::{Csr, CsrView, Error, Progress};
+use lsa_linalg::Panel;
+use lsa_linalg::faer::linalg::matmul::matmul;
+use lsa_linalg::faer::{Accum, Par};
+use lsa_sparse::{transpose, vectorized};
 use rayon::prelude::*;
 
 use crate::lists::Lists;

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use lsa_core::{Csr, CsrView, Error, Progress, build_rows, check_rows, transpose};
+use lsa_core::{Csr, CsrView, Error, Progress};
+use lsa_sparse::{build_rows, check_rows, transpose};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! k-means: Lloyd's iterations from greedy k-means++ starts.
 
 use fastrand::Rng;
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use rayon::prelude::*;
 
 use crate::Points;

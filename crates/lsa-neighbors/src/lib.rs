@@ -2,7 +2,7 @@
 //! neighbour graph ([`GraphOptions`]), k-means ([`KMeansOptions`]) and classifying by a [`vote`].
 //!
 //! ```
-//! use lsa_core::Panel;
+//! use lsa_linalg::Panel;
 //! use lsa_neighbors::{DenseIndex, inverse_lengths, top};
 //!
 //! let points = [[1.0f32, 0.0], [0.0, 0.0], [3.0, 3.0]];

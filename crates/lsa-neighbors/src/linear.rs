@@ -2,10 +2,10 @@
 //!
 //! Such vectors bunch far more tightly than new ones will, so their nearest neighbours mislead.
 
-use lsa_core::faer::dyn_stack::{MemBuffer, MemStack};
-use lsa_core::faer::linalg::cholesky::llt::{factor, solve};
-use lsa_core::faer::linalg::matmul::matmul;
-use lsa_core::faer::{Accum, Mat, MatRef, Par, Spec};
+use lsa_linalg::faer::dyn_stack::{MemBuffer, MemStack};
+use lsa_linalg::faer::linalg::cholesky::llt::{factor, solve};
+use lsa_linalg::faer::linalg::matmul::matmul;
+use lsa_linalg::faer::{Accum, Mat, MatRef, Par, Spec};
 
 /// A score for each class, linear in the vector.
 #[derive(Clone, Debug, PartialEq)]

@@ -27,7 +27,7 @@ fn hit(key: u64) -> Hit {
 impl Lists {
     pub fn new(rows: usize, n: usize) -> Self {
         let width = 1 + n.next_multiple_of(LANES);
-        let mut keys = lsa_core::zeroed(rows * width);
+        let mut keys = lsa_sparse::zeroed(rows * width);
         keys.iter_mut().step_by(width).for_each(|first| *first = u64::MAX);
         Self { n, keys, width, floors: vec![f32::MIN_POSITIVE; rows] }
     }

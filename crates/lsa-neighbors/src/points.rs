@@ -1,8 +1,10 @@
 //! Rows to cluster, dense or sparse.
 
-use lsa_core::faer::linalg::matmul::matmul;
-use lsa_core::faer::{Accum, MatRef, Par};
-use lsa_core::{Csr, CsrView, Panel, multiply, select_rows};
+use lsa_core::{Csr, CsrView};
+use lsa_linalg::faer::linalg::matmul::matmul;
+use lsa_linalg::faer::{Accum, MatRef, Par};
+use lsa_linalg::{Panel, multiply};
+use lsa_sparse::select_rows;
 use rayon::prelude::*;
 
 use crate::dense::invert;

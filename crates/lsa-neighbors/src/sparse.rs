@@ -1,4 +1,6 @@
-use lsa_core::{Csr, CsrView, Panel, build_rows, transpose};
+use lsa_core::{Csr, CsrView};
+use lsa_linalg::Panel;
+use lsa_sparse::{build_rows, transpose};
 use rayon::prelude::*;
 
 use crate::NO_SCORE;

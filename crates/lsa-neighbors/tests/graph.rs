@@ -1,6 +1,7 @@
 //! Graphs against brute force, k-means on planted groups, and voting.
 
-use lsa_core::{Csr, Panel, Silent};
+use lsa_core::{Csr, Silent};
+use lsa_linalg::Panel;
 use lsa_neighbors::{
     Block, EdgeWeight, GraphOptions, Hit, KMeansOptions, Points, Search, merge_lists, vote,
 };

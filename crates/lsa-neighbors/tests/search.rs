@@ -1,6 +1,6 @@
 //! Cosines and top-n against brute force.
 
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_neighbors::{DenseIndex, NO_SCORE, SparseIndex, inverse_lengths, top};
 use lsa_testkit::generate::uniform;
 use lsa_testkit::reference::dense;

@@ -2,7 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use lsa_core::{Csr, CsrView, Panel, Real, check_counts, transpose};
+use lsa_core::{Csr, CsrView};
+use lsa_linalg::{Panel, Real};
+use lsa_sparse::{check_counts, transpose};
 
 use crate::shard::Step;
 use crate::{PlsiError, Shard, Shards, Sums, Task};

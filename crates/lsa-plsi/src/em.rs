@@ -8,7 +8,9 @@
 use std::borrow::Cow;
 use std::mem::swap;
 
-use lsa_core::{Csr, Panel, Real, vectorized, weighted_row_sum};
+use lsa_core::Csr;
+use lsa_linalg::{Panel, Real, weighted_row_sum};
+use lsa_sparse::vectorized;
 use rayon::prelude::*;
 
 use crate::data::Data;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use lsa_core::{CsrView, Panel, Progress, Real, Reducer, Silent};
+use lsa_core::{CsrView, Progress, Reducer, Silent};
+use lsa_linalg::{Panel, Real};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

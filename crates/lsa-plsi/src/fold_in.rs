@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use lsa_core::{CsrView, Panel, Real};
+use lsa_core::CsrView;
+use lsa_linalg::{Panel, Real};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use lsa_core::faer::MatRef;
-use lsa_core::{Csr, CsrView, Progress, Real, Reducer, build_rows, filter_entries, vectorized};
+use lsa_core::{Csr, CsrView, Progress, Reducer};
+use lsa_linalg::Real;
+use lsa_linalg::faer::MatRef;
+use lsa_sparse::{build_rows, filter_entries, vectorized};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -29,8 +31,8 @@ pub struct HeldOut {
 impl<T: Real> Plsi<T> {
     /// Measures the model on new documents. `seed` chooses the halves.
     pub fn held_out(&self, counts: CsrView<T>, seed: u64) -> Result<HeldOut, PlsiError> {
-        lsa_core::check_rows(counts, self.terms())?;
-        lsa_core::check_counts(counts, T::widen)?;
+        lsa_sparse::check_rows(counts, self.terms())?;
+        lsa_sparse::check_counts(counts, T::widen)?;
         let seen = filter_entries(counts, |_, term| self.background()[term] > 0.0);
         let [given, scored] = split_tokens(seen.view(), 0.5, seed);
         let scored_tokens = total(scored.view());
@@ -76,7 +78,7 @@ impl PlsiOptions {
         progress: &dyn Progress,
     ) -> Result<TopicCurve, PlsiError> {
         self.validate()?;
-        lsa_core::check_counts(counts, T::widen)?;
+        lsa_sparse::check_counts(counts, T::widen)?;
         let share = if self.held_out > 0.0 { self.held_out } else { 0.1 };
         let [training, test] = split_documents(counts, documents, share, self.seed);
         let data =
@@ -158,7 +160,7 @@ pub(crate) fn log_likelihood<T: Real>(
     let of_document = |probabilities: &mut Vec<T>, document: usize| {
         let entries = counts.outer_view(document).expect("the row exists");
         probabilities.clear();
-        lsa_core::row_dots(
+        lsa_linalg::row_dots(
             row(mixes, document),
             entries.indices().iter().map(|&term| row(topics, term as usize)),
             probabilities,

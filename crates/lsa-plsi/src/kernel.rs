@@ -5,7 +5,8 @@
 //! `x ∘ Σ_i y_i·c_i/(x·y_i)`. No posterior is ever stored.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use lsa_core::{Real, prefetch};
+use lsa_linalg::Real;
+use lsa_sparse::prefetch;
 use pulp::Simd;
 
 /// Rows are padded to whole cache lines. The padding gets the weight 0.

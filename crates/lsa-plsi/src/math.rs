@@ -2,7 +2,7 @@
 //!
 //! pulp has neither, and the standard ones are calls. In `f32` these are good to about 2e-7.
 
-use lsa_core::Real;
+use lsa_linalg::Real;
 
 #[inline(always)]
 pub(crate) fn ln<T: Real>(value: T) -> T {

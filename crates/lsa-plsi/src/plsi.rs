@@ -1,7 +1,9 @@
 use std::ops::Range;
 
-use lsa_core::faer::MatRef;
-use lsa_core::{CsrView, Error, Panel, Real, Reducer, check_counts, check_rows};
+use lsa_core::{CsrView, Error, Reducer};
+use lsa_linalg::faer::MatRef;
+use lsa_linalg::{Panel, Real};
+use lsa_sparse::{check_counts, check_rows};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -120,6 +122,8 @@ impl<T: Real> Plsi<T> {
 }
 
 impl<T: Real> Reducer<T> for Plsi<T> {
+    type Vectors = Panel<T>;
+
     fn terms(&self) -> usize {
         self.topics.rows()
     }

@@ -3,7 +3,9 @@
 
 use std::borrow::Cow;
 
-use lsa_core::{CsrView, Error, Panel, Real, check_counts, weighted_row_sum};
+use lsa_core::{CsrView, Error};
+use lsa_linalg::{Panel, Real, weighted_row_sum};
+use lsa_sparse::check_counts;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

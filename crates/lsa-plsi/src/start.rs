@@ -6,7 +6,9 @@
 use std::borrow::Cow;
 
 use fastrand::Rng;
-use lsa_core::{CsrView, Panel, Progress, Real, multiply, weighted_row_sum, with_values};
+use lsa_core::{CsrView, Progress};
+use lsa_linalg::{Panel, Real, multiply, weighted_row_sum};
+use lsa_sparse::with_values;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! Half of an EM step: new mixes from the topics, or new topics from the mixes.
 
-use lsa_core::{CsrView, Panel, Real};
+use lsa_core::CsrView;
+use lsa_linalg::{Panel, Real};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,9 @@
 //! Hofmann's schedule: run EM while held-out tokens grow likelier, lower `β`, and go on until
 //! lowering it brings nothing.
 
-use lsa_core::{Panel, Progress, Real, filter_entries};
+use lsa_core::Progress;
+use lsa_linalg::{Panel, Real};
+use lsa_sparse::filter_entries;
 
 use crate::data::{Data, row_sums};
 use crate::em::Em;

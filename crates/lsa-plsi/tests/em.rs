@@ -1,7 +1,8 @@
 //! EM against the textbook, planted topics, and each control.
 
-use lsa_core::faer::Mat;
-use lsa_core::{Csr, Panel, Real, Reducer, Silent};
+use lsa_core::{Csr, Reducer, Silent};
+use lsa_linalg::faer::Mat;
+use lsa_linalg::{Panel, Real};
 use lsa_plsi::{Plsi, PlsiError, PlsiOptions, Temperature};
 use lsa_testkit::generate::{Zipf, entries, from_rows, sparse};
 use lsa_testkit::reference::{dense, widened};

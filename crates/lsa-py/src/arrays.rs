@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
-use lsa_core::faer::MatRef;
-use lsa_core::{Csr, CsrView, Panel, Real};
+use lsa_core::{Csr, CsrView};
+use lsa_linalg::faer::MatRef;
+use lsa_linalg::{Panel, Real};
 use numpy::ndarray::{Array1, Dimension, Ix1, Ix2, s};
 use numpy::{Element, IntoPyArray, PyReadonlyArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;

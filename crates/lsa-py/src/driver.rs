@@ -1,7 +1,8 @@
 //! The solvers on a cluster's driver. Python objects of `lsa_rs.dask` stand for the rows.
 
-use lsa_core::faer::{MatMut, MatRef};
-use lsa_core::{Error, Magnitude, Operator, Panel, Real};
+use lsa_core::Error;
+use lsa_linalg::faer::{MatMut, MatRef};
+use lsa_linalg::{Magnitude, Operator, Panel, Real};
 use lsa_neighbors::{GraphOptions, Hit};
 use lsa_plsi::{ShardedFit, Shards, Sums, Task};
 use pyo3::prelude::*;

@@ -1,7 +1,7 @@
 //! LPI of scipy's matrices.
 
 use anyhow::Result;
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_lpi::LpiOptions;
 use lsa_model::{LpiFit, LpiSettings};
 use pyo3::prelude::*;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use lsa_cli::embed::{Call, Outcome};
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_model::{Model, Vectors};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};

@@ -1,8 +1,10 @@
 //! PLSI of scipy's matrices.
 
 use anyhow::Result;
-use lsa_core::{CsrView, Panel, Reducer, check_rows, drop_unused_columns};
+use lsa_core::{CsrView, Reducer};
+use lsa_linalg::Panel;
 use lsa_plsi::{Mixing, Plsi, PlsiError, PlsiOptions, Temperature};
+use lsa_sparse::{check_rows, drop_unused_columns};
 use pyo3::prelude::*;
 
 use crate::arrays::{Aligned, Any, Float, Matrix, Sparse, dense, in_precision, panel};
@@ -107,7 +109,7 @@ impl Topics<'_> {
         run(matrix.py(), counts.values.len() * topics.ncols() / 4, |_| {
             let counts = counts.view()?;
             check_rows(counts, topics.nrows())?;
-            lsa_core::check_counts(counts, T::widen)?;
+            lsa_sparse::check_counts(counts, T::widen)?;
             let (counts, used) = drop_unused_columns(counts.to_owned());
             let some = Panel::from_fn(used.len(), topics.ncols(), |term, topic| {
                 topics[(used[term], topic)]

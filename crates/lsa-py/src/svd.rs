@@ -1,11 +1,13 @@
 //! Truncated SVD, PCA and linear maps, of scipy's and numpy's matrices.
 
 use anyhow::Result;
-use lsa_core::faer::MatRef;
-use lsa_core::{
-    Centered, DenseOperator, Operator, Panel, Progress, SparseOperator, check_rows, multiply,
-    multiply_dense, shift_and_scale,
+use lsa_core::Progress;
+use lsa_linalg::faer::MatRef;
+use lsa_linalg::{
+    Centered, DenseOperator, Operator, Panel, SparseOperator, multiply, multiply_dense,
+    shift_and_scale,
 };
+use lsa_sparse::check_rows;
 use lsa_svd::{Rank, Svd, SvdOptions, SvdReport};
 use pyo3::prelude::*;
 

@@ -181,9 +181,9 @@ enum Typed {
 impl Typed {
     fn new(counts: Csr<u32>, dtype: &str) -> Self {
         match dtype {
-            "float32" => Self::Single(lsa_core::map_entries(counts, |count| count as f32)),
-            "float64" => Self::Double(lsa_core::map_entries(counts, f64::from)),
-            _ => Self::Whole(lsa_core::map_entries(counts, i64::from)),
+            "float32" => Self::Single(lsa_sparse::map_entries(counts, |count| count as f32)),
+            "float64" => Self::Double(lsa_sparse::map_entries(counts, f64::from)),
+            _ => Self::Whole(lsa_sparse::map_entries(counts, i64::from)),
         }
     }
 

@@ -1,6 +1,7 @@
 //! TF-IDF and PPMI of scipy's matrices.
 
-use lsa_core::{Csr, map_entries};
+use lsa_core::Csr;
+use lsa_sparse::map_entries;
 use lsa_weight::{Association, Global, Local, Norm, PmiOptions, Scheme, Statistics, Weigher};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;

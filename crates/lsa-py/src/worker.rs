@@ -1,9 +1,11 @@
 //! What a cluster's worker does with its blocks of rows. Nothing here keeps any state.
 
 use anyhow::Result;
-use lsa_core::{Csr, Magnitude, Panel, check_rows, multiply};
+use lsa_core::Csr;
+use lsa_linalg::{Magnitude, Panel, multiply};
 use lsa_neighbors::{Block, Hit, merge_lists, row_digests};
 use lsa_plsi::{Shard, Sums, Task};
+use lsa_sparse::check_rows;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;

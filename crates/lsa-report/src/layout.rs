@@ -1,7 +1,7 @@
 //! Two dimensions that keep neighbours close: t-SNE.
 
 use bhtsne::{Neighbor, tSNE};
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_neighbors::Hit;
 
 /// Neighbours that the layout looks at.

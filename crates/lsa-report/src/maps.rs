@@ -1,7 +1,7 @@
 //! The points of a map: where they lie, what they are called, and how they can be coloured.
 
-use lsa_core::Panel;
-use lsa_core::faer::MatRef;
+use lsa_linalg::Panel;
+use lsa_linalg::faer::MatRef;
 use lsa_model::{Clusters, Fitted, KMeansOptions, Model, ModelError, Sign};
 use lsa_neighbors::Points;
 use serde_json::{Value, json};

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use lsa_core::row_dots;
+use lsa_linalg::row_dots;
 use lsa_neighbors::{Hit, TopN};
 
 use crate::{Index, Query, Ranker};

@@ -1,7 +1,9 @@
 use std::convert::Infallible;
 
-use lsa_core::{Csr, Panel, transpose};
+use lsa_core::Csr;
+use lsa_linalg::Panel;
 use lsa_neighbors::inverse_lengths;
+use lsa_sparse::transpose;
 
 /// A query, in the terms and spaces of an [`Index`].
 #[derive(Clone, Debug, Default, PartialEq)]

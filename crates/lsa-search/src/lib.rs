@@ -3,7 +3,8 @@
 //! The collection is behind the [`Index`] trait, so that a query reads only what it needs.
 //!
 //! ```
-//! use lsa_core::{Csr, Panel};
+//! use lsa_core::Csr;
+//! use lsa_linalg::Panel;
 //! use lsa_search::{MemoryIndex, Query, Ranker};
 //!
 //! // Three documents with a term each, such as BM25 weights. The first two lie close together.

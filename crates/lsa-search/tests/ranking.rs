@@ -1,6 +1,6 @@
 //! Ranking against full scans.
 
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_search::{MemoryIndex, Query, Ranker};
 use lsa_testkit::assert_close;
 use lsa_testkit::generate::{Zipf, tfidf};

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use bytemuck::Pod;
 use lsa_core::sprs::CompressedStorage::CSR;
-use lsa_core::{CsrView, Error, Real, RowBlocks, VisitBlock, VisitBoth, transpose};
+use lsa_core::{CsrView, Error, Float, RowBlocks, VisitBlock, VisitBoth};
+use lsa_sparse::transpose;
 
 use crate::{Spill, Spilled};
 
@@ -85,7 +86,7 @@ impl<T: Pod + Send + Sync> Shards<T> {
     }
 }
 
-impl<T: Real> RowBlocks for Shards<T> {
+impl<T: Float> RowBlocks for Shards<T> {
     type Value = T;
 
     fn shape(&self) -> (usize, usize) {
@@ -99,11 +100,11 @@ impl<T: Real> RowBlocks for Shards<T> {
 
     fn sweep_with_transposes(&self, visit: &mut VisitBoth<T>) -> Result<(), Error> {
         if !self.has_transposes {
-            return self.sweep(&mut |block| visit(block, transpose(block).view()));
+            return self.sweep(&mut |block| visit(block, None));
         }
         let [mut rows, mut columns] = <[BlockBuffer<T>; 2]>::default();
         (0..self.blocks.len()).try_for_each(|block| {
-            visit(self.load(block, false, &mut rows)?, self.load(block, true, &mut columns)?)
+            visit(self.load(block, false, &mut rows)?, Some(self.load(block, true, &mut columns)?))
         })
     }
 }

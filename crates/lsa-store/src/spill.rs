@@ -63,7 +63,7 @@ impl Spill {
 
     /// Reads one back.
     pub fn get<T: Pod>(&self, spilled: &Spilled<T>) -> io::Result<Vec<T>> {
-        let mut array = lsa_core::zeroed(spilled.len);
+        let mut array = lsa_sparse::zeroed(spilled.len);
         self.read(spilled, &mut array).map(|()| array)
     }
 
@@ -74,7 +74,7 @@ impl Spill {
         buffer: &'a mut Vec<T>,
     ) -> io::Result<&'a [T]> {
         if buffer.len() < spilled.len {
-            *buffer = lsa_core::zeroed(spilled.len + spilled.len / 8);
+            *buffer = lsa_sparse::zeroed(spilled.len + spilled.len / 8);
         }
         self.read(spilled, &mut buffer[..spilled.len]).map(|()| &buffer[..spilled.len])
     }

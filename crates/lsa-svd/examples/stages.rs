@@ -1,7 +1,8 @@
 //! Latent search from the stage crates alone: counts, weights, SVD and the nearest documents.
 
-use lsa_core::{Reducer, SparseOperator};
+use lsa_core::Reducer;
 use lsa_counts::{Pruning, TextOptions, Vocabulary};
+use lsa_linalg::SparseOperator;
 use lsa_neighbors::{DenseIndex, inverse_lengths, top};
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::Scheme;

@@ -1,6 +1,7 @@
 //! From an operator to a fitted SVD: centring, the choice of side and rank, and the final check.
 
-use lsa_core::{Centered, Operator, Panel, Progress, Real, Silent, Transposed};
+use lsa_core::{Progress, Silent};
+use lsa_linalg::{Centered, Operator, Panel, Real, Transposed};
 
 use crate::eigen::{BLOCK, capacity};
 use crate::spectrum::{Pairs, leading};

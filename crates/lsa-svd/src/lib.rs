@@ -4,8 +4,7 @@
 //! first, without making `A` dense.
 //!
 //! ```
-//! use lsa_core::{Csr, Reducer, SparseOperator};
-//! use lsa_svd::{Rank, SvdOptions};
+//! use lsa_svd::{Csr, Rank, Reducer, SparseOperator, SvdOptions};
 //!
 //! // [3 0 0]
 //! // [0 4 0]
@@ -33,6 +32,10 @@ mod rounding;
 mod spectrum;
 mod svd;
 mod triplets;
+
+// So that this crate can be a program's only dependency.
+pub use lsa_core::{Csr, Reducer};
+pub use lsa_linalg::{DenseOperator, SparseOperator};
 
 pub use eigen::{EigenOptions, Eigenpairs, SymmetricProduct};
 pub use error::SvdError;

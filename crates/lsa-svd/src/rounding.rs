@@ -5,7 +5,7 @@
 //! for a direction that avoids a huge column or row.
 
 use faer::{ColRef, Mat, MatRef};
-use lsa_core::{Operator, Panel};
+use lsa_linalg::{Operator, Panel};
 
 use crate::SvdError;
 use crate::dense::project_out;

@@ -5,7 +5,8 @@
 
 use faer::reborrow::ReborrowMut;
 use faer::{Mat, MatMut, MatRef};
-use lsa_core::{Operator, Panel, Progress, Real};
+use lsa_core::Progress;
+use lsa_linalg::{Operator, Panel, Real};
 
 use crate::dense::{orthonormalize, project_out};
 use crate::eigen::{BLOCK, Floor, is_small};

@@ -1,4 +1,5 @@
-use lsa_core::{CsrView, Error, Panel, Real, Reducer, affine_map};
+use lsa_core::{CsrView, Error, Reducer};
+use lsa_linalg::{Panel, Real, affine_map};
 use serde::{Deserialize, Serialize};
 
 /// A fitted SVD or PCA. [`Reducer::transform`] folds rows in.
@@ -62,6 +63,8 @@ impl<T: Real> Svd<T> {
 }
 
 impl<T: Real> Reducer<T> for Svd<T> {
+    type Vectors = Panel<T>;
+
     fn terms(&self) -> usize {
         self.components.rows()
     }

@@ -1,6 +1,7 @@
 //! From eigenvectors of `BᵀB` to checked singular triplets with fixed signs.
 
-use lsa_core::{Operator, Panel, Progress, Real};
+use lsa_core::Progress;
+use lsa_linalg::{Operator, Panel, Real};
 use rayon::prelude::*;
 
 use crate::dense::orthonormalize;

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use lsa_core::faer::{Mat, MatRef};
-use lsa_core::{Csr, Real, SparseRows};
+use lsa_core::Csr;
+use lsa_linalg::Real;
+use lsa_linalg::faer::{Mat, MatRef};
+use lsa_sparse::SparseRows;
 
 /// Documents of Zipf-distributed words. Document `d` takes half of its words from theme
 /// `d % themes`, which ranks the vocabulary in an order of its own.

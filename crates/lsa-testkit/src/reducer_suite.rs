@@ -4,6 +4,7 @@ use std::error::Error;
 use std::fmt::Debug;
 
 use lsa_core::{Csr, CsrView, Reducer};
+use lsa_linalg::Panel;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,7 +20,13 @@ pub fn run<R>(
     fit: impl Fn(CsrView<f32>, usize) -> Fitted<R> + Sync,
     empty_vector: impl Fn(&R) -> Vec<f32>,
 ) where
-    R: Reducer<f32> + Serialize + DeserializeOwned + PartialEq + Debug + Send + Sync,
+    R: Reducer<f32, Vectors = Panel<f32>>
+        + Serialize
+        + DeserializeOwned
+        + PartialEq
+        + Debug
+        + Send
+        + Sync,
 {
     let mut rows = entries(&Zipf::new(2500, 3000, 1).counts::<f32>());
     rows[7].clear();
@@ -58,7 +65,7 @@ pub fn run<R>(
     handles_tiny_matrices(&fit);
 }
 
-fn refuses_bad_entries<R: Reducer<f32> + Debug>(
+fn refuses_bad_entries<R: Reducer<f32, Vectors = Panel<f32>> + Debug>(
     fit: impl Fn(CsrView<f32>, usize) -> Fitted<R>,
     reducer: &R,
     counts: &Csr<f32>,
@@ -81,7 +88,9 @@ fn refuses_bad_entries<R: Reducer<f32> + Debug>(
     assert!(reducer.transform(counts.to_csc().view()).is_err(), "storage by columns is refused");
 }
 
-fn handles_tiny_matrices<R: Reducer<f32> + Debug>(fit: impl Fn(CsrView<f32>, usize) -> Fitted<R>) {
+fn handles_tiny_matrices<R: Reducer<f32, Vectors = Panel<f32>> + Debug>(
+    fit: impl Fn(CsrView<f32>, usize) -> Fitted<R>,
+) {
     let small = Zipf::new(12, 40, 2).counts::<f32>();
     let message = fit(small.view(), 500).unwrap_err().to_string();
     assert!(message.contains("at most"), "the error names the maximum: {message}");

@@ -1,7 +1,8 @@
 //! Slow, plain answers to compare with. None uses the workspace's kernels or solvers.
 
-use lsa_core::faer::{Mat, MatRef, Side};
-use lsa_core::{Csr, Panel, Real};
+use lsa_core::Csr;
+use lsa_linalg::faer::{Mat, MatRef, Side};
+use lsa_linalg::{Panel, Real};
 
 /// A dense `f64` copy.
 pub fn dense<T: Real>(matrix: &Csr<T>) -> Mat<f64> {

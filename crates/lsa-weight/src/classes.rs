@@ -1,6 +1,7 @@
 //! Term weights from class labels.
 
-use lsa_core::{CsrView, transpose};
+use lsa_core::CsrView;
+use lsa_sparse::transpose;
 use rayon::prelude::*;
 
 /// Documents of the term that each class is credited with, so that rare terms prove little.

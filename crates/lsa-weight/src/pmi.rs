@@ -2,7 +2,8 @@
 //!
 //! Fitting sweeps the counts once. The weights are then made block by block, as they are read.
 
-use lsa_core::{Csr, CsrView, Error, RowBlocks, VisitBlock, build_rows, check_counts};
+use lsa_core::{Csr, CsrView, Error, RowBlocks, VisitBlock};
+use lsa_sparse::{build_rows, check_counts};
 use serde::{Deserialize, Serialize};
 
 use crate::WeightError;

@@ -1,4 +1,5 @@
-use lsa_core::{CsrView, RowBlocks, check_counts};
+use lsa_core::{CsrView, RowBlocks};
+use lsa_sparse::check_counts;
 use serde::{Deserialize, Serialize};
 
 use crate::WeightError;

@@ -1,6 +1,7 @@
 //! Fitting a scheme, and applying it.
 
-use lsa_core::{Csr, CsrView, Real, check_counts, with_values, zeroed};
+use lsa_core::{Csr, CsrView, Float};
+use lsa_sparse::{check_counts, with_values, zeroed};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +66,7 @@ impl Weigher {
     pub fn transform<C, T>(&self, counts: CsrView<C>) -> Result<Csr<T>, WeightError>
     where
         C: Copy + Into<f64> + Sync,
-        T: Real,
+        T: Float,
     {
         self.transform_with(counts, &self.term_weights)
     }
@@ -78,7 +79,7 @@ impl Weigher {
     ) -> Result<Csr<T>, WeightError>
     where
         C: Copy + Into<f64> + Sync,
-        T: Real,
+        T: Float,
     {
         check_counts(counts, C::into)?;
         let (got, expected) = (counts.cols(), term_weights.len());

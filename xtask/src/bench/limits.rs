@@ -4,8 +4,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use anyhow::Result;
-use lsa_core::{Panel, multiply, vectorized, zeroed};
+use lsa_linalg::{Panel, multiply};
 use lsa_plsi::PlsiOptions;
+use lsa_sparse::{vectorized, zeroed};
 use pulp::{Arch, Simd, WithSimd};
 
 use super::case::Case;

@@ -3,11 +3,12 @@
 use std::convert::Infallible;
 
 use anyhow::Result;
-use lsa_core::{Silent, select_rows};
+use lsa_core::Silent;
 use lsa_model::{
     Collection, Dimensions, Document, KMeansOptions, LpiSettings, Method, PlsiSettings,
     SvdSettings, TextOptions, TopicCount,
 };
+use lsa_sparse::select_rows;
 
 use super::{Sheet, count, fit};
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use lsa_core::Panel;
+use lsa_linalg::Panel;
 use lsa_model::{Model, ModelError};
 
 use crate::args::Common;

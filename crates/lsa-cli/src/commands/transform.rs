@@ -3,8 +3,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lsa_core::{Panel, Progress};
+use lsa_core::Progress;
 use lsa_io::Cell;
+use lsa_linalg::Panel;
 use lsa_model::{Model, Transformed, Vectors};
 
 use crate::args::Common;

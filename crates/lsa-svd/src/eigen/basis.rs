@@ -2,7 +2,7 @@
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
-use lsa_core::{Panel, Real};
+use lsa_linalg::{Panel, Real};
 use rayon::prelude::*;
 
 use super::BLOCK;

@@ -1,7 +1,8 @@
 //! Products of tall blocks that are [`BLOCK`] wide, a shape too thin for general matmul.
 
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
-use lsa_core::{Real, read_ahead};
+use lsa_linalg::Real;
+use lsa_sparse::read_ahead;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::BLOCK;

@@ -4,7 +4,8 @@
 //! if it is in two successive new ones, so clearing every other block of it keeps it small.
 
 use faer::Mat;
-use lsa_core::{Progress, Real};
+use lsa_core::Progress;
+use lsa_linalg::Real;
 
 use super::basis::Basis;
 use super::orthogonalize::orthogonalize;

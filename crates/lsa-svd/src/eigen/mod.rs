@@ -8,7 +8,8 @@ mod ritz;
 
 use faer::{Mat, MatMut, MatRef};
 use lanczos::{Lanczos, blocks_to_judge};
-use lsa_core::{Panel, Progress, Real};
+use lsa_core::Progress;
+use lsa_linalg::{Panel, Real};
 
 use crate::error::require;
 use crate::{SvdError, dense};

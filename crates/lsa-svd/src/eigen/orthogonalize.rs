@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use faer::{Mat, MatRef};
-use lsa_core::Real;
+use lsa_linalg::Real;
 
 use super::BLOCK;
 use super::basis::{Basis, Update};

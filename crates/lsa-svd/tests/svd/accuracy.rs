@@ -142,9 +142,9 @@ fn centring_a_large_mean_and_extreme_scales() {
 fn the_eigensolver_finds_the_top_of_an_indefinite_operator() {
     let half = dense(&uniform::<f64>((600, 600), 0.02, 10));
     let matrix = &half + half.transpose() - Mat::<f64>::identity(600, 600) * 2.0;
-    let mut expected = matrix.self_adjoint_eigenvalues(lsa_core::faer::Side::Lower).unwrap();
+    let mut expected = matrix.self_adjoint_eigenvalues(lsa_linalg::faer::Side::Lower).unwrap();
     expected.reverse();
-    let mut apply = |x: lsa_core::faer::MatRef<f64>, mut out: lsa_core::faer::MatMut<f64>| {
+    let mut apply = |x: lsa_linalg::faer::MatRef<f64>, mut out: lsa_linalg::faer::MatMut<f64>| {
         out.copy_from(&matrix * x);
         Ok(())
     };

@@ -5,8 +5,9 @@ mod behaviour;
 mod scales;
 mod sources;
 
-use lsa_core::faer::Mat;
-use lsa_core::{Csr, Real, Reducer, SparseOperator};
+use lsa_core::{Csr, Reducer};
+use lsa_linalg::faer::Mat;
+use lsa_linalg::{Real, SparseOperator};
 use lsa_svd::{Rank, Svd, SvdError, SvdOptions, SvdReport};
 use lsa_testkit::reference::{centered, dense, orthonormality_error, widened};
 

@@ -1,6 +1,6 @@
 //! Matrices whose columns or rows differ hugely in size, and matrices of low rank.
 
-use lsa_core::{BlockOperator, DenseOperator};
+use lsa_linalg::{BlockOperator, DenseOperator};
 use lsa_testkit::assert_close;
 use lsa_testkit::generate::from_dense;
 

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use lsa_core::{BlockOperator, DenseOperator, Error, RowBlocks, VisitBlock};
+use lsa_core::{Error, RowBlocks, VisitBlock};
+use lsa_linalg::{BlockOperator, DenseOperator};
 use lsa_testkit::assert_close;
 use lsa_testkit::generate::{Zipf, entries, sparse, tfidf};
 

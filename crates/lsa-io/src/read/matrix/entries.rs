@@ -1,6 +1,7 @@
 //! Entries in any order, checked as they come.
 
-use lsa_core::{Csr, SparseRows};
+use lsa_core::Csr;
+use lsa_sparse::SparseRows;
 use rayon::prelude::*;
 
 /// A matrix may declare this many rows and columns beyond 16 for each entry that it has.

@@ -2,7 +2,8 @@ use faer::{MatMut, MatRef};
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Real, zeroed};
+use crate::Real;
+use lsa_sparse::zeroed;
 
 const CACHE_LINE: usize = 64;
 

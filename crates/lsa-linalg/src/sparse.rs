@@ -1,7 +1,9 @@
 use faer::{MatMut, MatRef};
 use rayon::prelude::*;
 
-use crate::{Csr, CsrView, Error, Magnitude, Operator, Real, check_rows, multiply, transpose};
+use crate::{Magnitude, Operator, Real, multiply};
+use lsa_core::{Csr, CsrView, Error};
+use lsa_sparse::{check_rows, transpose};
 
 /// A sprs matrix as an [`Operator`].
 ///

@@ -2,7 +2,9 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{MatMut, MatRef};
 use rayon::prelude::*;
 
-use crate::{Error, Magnitude, Operator, Panel, Real, vectorized};
+use crate::{Magnitude, Operator, Panel, Real};
+use lsa_core::Error;
+use lsa_sparse::vectorized;
 
 /// Rows of one task. Fixed, so that sums do not depend on the thread count.
 const CHUNK: usize = 2048;

@@ -1,6 +1,8 @@
 use faer::{MatMut, MatRef};
 
-use crate::{Error, Panel, Real, vectorized};
+use crate::{Panel, Real};
+use lsa_core::Error;
+use lsa_sparse::vectorized;
 
 /// A matrix `A`, known by its products with row-major blocks of vectors.
 ///

@@ -4,7 +4,8 @@
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use crate::{Csr, CsrView, zeroed};
+use crate::zeroed;
+use lsa_core::{Csr, CsrView};
 
 /// The transpose of `matrix`, again stored by rows.
 ///

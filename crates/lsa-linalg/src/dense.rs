@@ -7,7 +7,8 @@ use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
-use crate::{Error, Magnitude, Operator, Panel, Real};
+use crate::{Magnitude, Operator, Panel, Real};
+use lsa_core::Error;
 
 /// Output rows of one task. Fixed, so that results do not depend on the thread count.
 const TILE_ROWS: usize = 128;

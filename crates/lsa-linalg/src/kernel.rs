@@ -7,7 +7,9 @@
 use faer::{MatMut, MatRef};
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::{CsrView, Real, prefetch, read_ahead};
+use crate::Real;
+use lsa_core::CsrView;
+use lsa_sparse::{prefetch, read_ahead};
 
 /// Non-zeros × columns that are worth a task of their own.
 const GRAIN: usize = 1 << 19;
@@ -165,15 +167,6 @@ impl<S: Real, T: Real> WithSimd for Product<'_, S, T> {
             }
         }
     }
-}
-
-/// Runs `work` compiled for the widest SIMD that the processor has. Mark it `#[inline(always)]`.
-///
-/// The bound makes it a plain `FnOnce`. Given straight to pulp, a closure that could be called again
-/// is reached through a shim, which is compiled without those instructions.
-#[inline(always)]
-pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
-    Arch::new().dispatch(work)
 }
 
 /// Appends to `out` the dot product of `x` with each of `rows`, which are as long as it.

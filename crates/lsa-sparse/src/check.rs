@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use crate::{CsrView, Error, Real};
+use lsa_core::{CsrView, Error, Float};
 
 /// Checks that `rows` is stored by rows, has `terms` columns and holds only finite entries.
-pub fn check_rows<T: Real>(rows: CsrView<T>, terms: usize) -> Result<(), Error> {
+pub fn check_rows<T: Float>(rows: CsrView<T>, terms: usize) -> Result<(), Error> {
     let bad = first_bad(rows, |value| value.widen().is_finite())?;
     if rows.cols() != terms {
         return Err(Error::TermMismatch { got: rows.cols(), expected: terms });

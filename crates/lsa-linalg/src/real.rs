@@ -1,17 +1,13 @@
 use bytemuck::Pod;
+use lsa_core::Float;
 use pulp::Simd;
 
 /// `f32` or `f64`, with the SIMD operations that let a kernel be written once for both.
-pub trait Real: faer::traits::RealField + Pod + Default + Send + Sync {
-    /// The distance from 1 to the next number.
-    const EPSILON: f64;
+///
+/// It is sealed, as [`Float`] is.
+pub trait Real: Float + faer::traits::RealField {
     /// One SIMD register of this type.
     type Vector<S: Simd>: Pod;
-
-    /// Rounds `value` to this precision.
-    fn of(value: f64) -> Self;
-    /// Converts exactly.
-    fn widen(self) -> f64;
 
     /// Numbers in a register.
     #[inline(always)]
@@ -47,17 +43,8 @@ macro_rules! real {
     ($t:ident, $vector:ident, $splat:ident, $mul_add:ident, $sum:ident, $load:ident, $store:ident,
      $($name:ident = $binary:ident),*) => {
         impl Real for $t {
-            const EPSILON: f64 = $t::EPSILON as f64;
             type Vector<S: Simd> = S::$vector;
 
-            #[inline(always)]
-            fn of(value: f64) -> Self {
-                value as $t
-            }
-            #[inline(always)]
-            fn widen(self) -> f64 {
-                self.into()
-            }
             #[inline(always)]
             fn splat<S: Simd>(simd: S, value: Self) -> S::$vector {
                 simd.$splat(value)

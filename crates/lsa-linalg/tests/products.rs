@@ -1,10 +1,10 @@
 //! Every operator against dense products.
 
-use lsa_core::faer::Mat;
-use lsa_core::{
-    BlockOperator, Centered, Csr, DenseOperator, Operator, Panel, Real, SparseOperator,
-};
-use lsa_core::{Transposed, multiply, transpose};
+use lsa_core::Csr;
+use lsa_linalg::faer::Mat;
+use lsa_linalg::{BlockOperator, Centered, DenseOperator, Operator, Panel, Real, SparseOperator};
+use lsa_linalg::{Transposed, multiply};
+use lsa_sparse::transpose;
 use lsa_testkit::generate::{entries, sparse, uniform};
 use lsa_testkit::reference::{centered, dense, widened};
 use lsa_testkit::same_on_any_threads;
