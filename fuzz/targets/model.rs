@@ -6,7 +6,8 @@
 use std::path::Path;
 
 use lsa_core::Silent;
-use lsa_model::{KMeansOptions, Mode, Model, SearchOptions, TopicOptions};
+use lsa_analysis::{KMeansOptions, TopicOptions};
+use lsa_model::{Mode, Model, SearchOptions};
 use lsa_store::Container;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -48,9 +49,9 @@ fn ask(model: &Model) {
         answers.iter().flatten().for_each(|answer| _ = model.explain(text, answer, mode));
     }
     _ = model.transform(&[text]);
-    _ = model.topics(&TopicOptions::default());
-    _ = model.similar_words(&["doctor"], &[], 3);
-    _ = model.cluster(&KMeansOptions { clusters: Some(2), restarts: 1, seed: 0 });
+    _ = lsa_analysis::topics(model, &TopicOptions::default());
+    _ = lsa_analysis::similar_words(model, &["doctor"], &[], 3);
+    _ = lsa_analysis::cluster(model, &KMeansOptions { clusters: Some(2), restarts: 1, seed: 0 });
     _ = model.documents().count();
     if let Ok(id) = model.documents().id(0) {
         _ = model.similar(id, 3);

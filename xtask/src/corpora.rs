@@ -49,7 +49,8 @@ pub fn write_gcide(folder: &Path, path: &Path) -> Result<()> {
     let latin1 = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect::<String>();
     let entry = |line: &str| {
         let mut fields = line.rsplit('\t').map(number);
-        let (len, start) = (fields.next()??, fields.next()??);
+        let len = fields.next()??;
+        let start = fields.next()??;
         Some((start, start + len))
     };
     let index = latin1(&fs::read(folder.join("gcide.index"))?);

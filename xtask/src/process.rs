@@ -33,8 +33,8 @@ impl Run {
 pub fn once(command: &mut Command) -> Result<Run> {
     let start = Instant::now();
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let (mut stdout, mut stderr) =
-        (child.stdout.take().expect("piped"), child.stderr.take().expect("piped"));
+    let mut stdout = child.stdout.take().expect("piped");
+    let mut stderr = child.stderr.take().expect("piped");
     let errors =
         std::thread::spawn(move || std::io::read_to_string(&mut stderr).unwrap_or_default());
     let mut output = String::new();

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Subcommand;
+use lsa_analysis::Topic;
 use lsa_core::Silent;
 use lsa_counts::{Counts, Frequency, LanguageChoice, Pruning, TextOptions, Tokenizer};
 use lsa_io::{ReadOptions, Reader};
 use lsa_linalg::SparseOperator;
 use lsa_lpi::{Affinity, LpiOptions};
-use lsa_model::{Collection, Document, FitOptions, Method, Model, PlsiSettings, Topic, TopicCount};
+use lsa_model::{Collection, Document, FitOptions, Method, Model, PlsiSettings, TopicCount};
 use lsa_neighbors::GraphOptions;
 use lsa_plsi::PlsiOptions;
 use lsa_sparse::select_rows;
@@ -120,17 +121,16 @@ impl Job {
                 json!({ "seconds": count(&texts, &TextOptions::default())?.0 })
             }
             Self::Weight { counts, out } => {
-                let (counts, scheme) = (
-                    matrix_file::read(&counts)?,
-                    "sklearn-sublinear".parse::<Weighting>()?.documents,
-                );
+                let counts = matrix_file::read(&counts)?;
+                let scheme = "sklearn-sublinear".parse::<Weighting>()?.documents;
                 let (seconds, weights) =
                     timed(|| Ok(scheme.fit(counts.view())?.transform(counts.view())?))?;
                 matrix_file::write(&out, &weights)?;
                 json!({ "seconds": seconds })
             }
             Self::Plsi { counts, k, iterations } => {
-                let (counts, mut options) = (matrix_file::read(&counts)?, PlsiOptions::new(k));
+                let counts = matrix_file::read(&counts)?;
+                let mut options = PlsiOptions::new(k);
                 options.max_iterations = iterations.unwrap_or(options.max_iterations);
                 let (seconds, (_, report)) = timed(|| Ok(options.fit(counts.view())?))?;
                 let tokens: f64 = counts.data().iter().copied().map(f64::from).sum();
@@ -144,23 +144,25 @@ impl Job {
                     .enumerate()
                     .map(|(id, text)| Document::new(id, text));
                 let collection = Collection::from_documents(documents, &TextOptions::default())?;
-                let matrix = collection.matrix(&Default::default(), &Scheme::RAW)?.matrix;
-                matrix_file::write(&counts, &matrix.map(|&count| count as f32))?;
                 let method = Method::Plsi(PlsiSettings {
                     topics: TopicCount::Exactly(vec![k]),
                     ..Default::default()
                 });
                 let options = FitOptions { method, ..Default::default() };
                 let (seconds, model) = timed(|| Ok(Model::fit(collection, &options, &Silent)?))?;
+                matrix_file::write(&counts, &model.document_counts()?.map(|&count| count as f32))?;
                 let columns = |topic: Topic| {
-                    topic.positive.terms.iter().map(|hit| hit.row).collect::<Vec<_>>()
+                    topic.positive.terms.iter().map(|term| term.id.0).collect::<Vec<_>>()
                 };
-                let topics: Vec<_> =
-                    model.topics(&Default::default())?.into_iter().map(columns).collect();
+                let topics: Vec<_> = lsa_analysis::topics(&model, &Default::default())?
+                    .into_iter()
+                    .map(columns)
+                    .collect();
                 json!({ "seconds": seconds, "topics": topics })
             }
             Self::Lpi { matrix, k, neighbors, every } => {
-                let (all, every) = (matrix_file::read(&matrix)?, every.unwrap_or(1));
+                let all = matrix_file::read(&matrix)?;
+                let every = every.unwrap_or(1);
                 let rows =
                     select_rows(all.view(), &(0..all.rows()).step_by(every).collect::<Vec<_>>());
                 drop(all);
@@ -198,8 +200,8 @@ impl Job {
                 json!({ "npmi": scores.iter().map(|score| score.npmi).sum::<f64>() / scores.len() as f64 })
             }
             Self::Svd { matrix, k, tolerance } => {
-                let (matrix, tolerance) =
-                    (matrix_file::read(&matrix)?, tolerance.unwrap_or(SvdOptions::TOLERANCE));
+                let matrix = matrix_file::read(&matrix)?;
+                let tolerance = tolerance.unwrap_or(SvdOptions::TOLERANCE);
                 let options = SvdOptions { tolerance, ..SvdOptions::new(Rank::Exactly(k)) };
                 let (seconds, (svd, _)) =
                     timed(|| Ok(options.fit::<f32>(&SparseOperator::new(matrix.view())?)?))?;

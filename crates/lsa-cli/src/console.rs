@@ -1,64 +1,29 @@
 //! Standard error: notes, warnings and progress.
 
-use std::io::{BufWriter, IsTerminal, Write, stderr};
-use std::path::Path;
+use std::io::{IsTerminal, Write, stderr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use lsa_core::Progress;
 use lsa_io::plain_text;
-
-use crate::embed::Host;
-use crate::files::Files;
+use lsa_rs::{Message, Observer};
 
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Console {
-    /// The program that runs the command, in place of a terminal.
-    pub(crate) host: Option<Host>,
-    pub files: Files,
     quiet: bool,
-    pub started: Instant,
+    started: Instant,
     bar: Mutex<Option<(&'static str, ProgressBar)>>,
 }
 
 impl Console {
-    pub fn new(quiet: bool, files: Files) -> Self {
-        Self { host: None, files, quiet, started: Instant::now(), bar: Mutex::default() }
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, started: Instant::now(), bar: Mutex::default() }
     }
 
-    pub fn note(&self, message: &str) {
-        if !self.quiet {
-            self.print("", message);
-        }
-    }
-
-    /// Shown even under `--quiet`, since the result may not be what the user expects.
-    pub fn warn(&self, message: &str) {
-        match &self.host {
-            Some(host) => host.outcome().warnings.push(message.into()),
-            None => self.print("warning: ", message),
-        }
-    }
-
-    pub fn error(&self, message: &str) {
+    pub fn error(&self, message: &Message) {
         self.print("error: ", message);
-    }
-
-    /// Where results go.
-    pub fn stdout(&self) -> BufWriter<Box<dyn Write + Send + '_>> {
-        let out: Box<dyn Write + Send> = match &self.host {
-            Some(host) => Box::new(host),
-            None => Box::new(std::io::stdout()),
-        };
-        BufWriter::with_capacity(1 << 16, out)
-    }
-
-    /// The host, if `path` is this name of something that it holds.
-    pub fn host_of(&self, path: &Path, name: &str) -> Option<&Host> {
-        self.host.as_ref().filter(|_| path == Path::new(name))
     }
 
     pub fn clear_progress(&self) {
@@ -67,9 +32,9 @@ impl Console {
         }
     }
 
-    fn print(&self, prefix: &str, message: &str) {
+    fn print(&self, prefix: &str, message: &Message) {
         self.clear_progress();
-        writeln!(stderr(), "{prefix}{}", plain_text(message)).ok();
+        writeln!(stderr(), "{prefix}{}", plain_text(&message.for_command())).ok();
     }
 
     fn bar(&self) -> MutexGuard<'_, Option<(&'static str, ProgressBar)>> {
@@ -83,18 +48,21 @@ impl Drop for Console {
     }
 }
 
-impl Progress for Console {
-    fn update(
-        &self,
-        stage: &'static str,
-        done: usize,
-        total: Option<usize>,
-    ) -> Result<(), lsa_core::Error> {
-        if let Some(host) = &self.host {
-            return host.progress.update(stage, done, total);
+impl Observer for Console {
+    /// A warning is shown even under `--quiet`.
+    fn warn(&self, message: Message) {
+        self.print("warning: ", &message);
+    }
+
+    fn note(&self, message: Message) {
+        if !self.quiet {
+            self.print("", &message);
         }
+    }
+
+    fn progress(&self, stage: &'static str, done: usize, total: Option<usize>) -> bool {
         if self.quiet || self.started.elapsed() < PATIENCE || !stderr().is_terminal() {
-            return Ok(());
+            return true;
         }
         if self.bar().as_ref().is_some_and(|current| current.0 != stage) {
             self.clear_progress();
@@ -115,11 +83,6 @@ impl Progress for Console {
             state.set_len(total.unwrap_or(done) as u64);
             state.set_pos(done as u64);
         });
-        Ok(())
+        true
     }
-}
-
-/// "1 term", "12,000 terms".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }

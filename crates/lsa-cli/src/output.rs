@@ -1,18 +1,12 @@
-//! Standard output and output files.
+//! Rows on standard output, for people or for programs.
 
-use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
-use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
-use lsa_core::Progress;
-use lsa_io::{Cell, TableFormat, TableWriter, plain_text};
-use lsa_model::Model;
-use lsa_store::{AtomicFile, WriteLock};
-
-use crate::console::Console;
-use crate::embed::MODEL;
+use lsa_io::{Cell, TableFormat, TableWriter, fields_of, plain_text};
+use rayon::prelude::*;
+use serde::Serialize;
 
 /// A table for people that grows past this many rows is printed in parts.
 const ROWS_HELD: usize = 10_000;
@@ -36,25 +30,22 @@ impl FormatArg {
     pub fn resolved(&self) -> Format {
         self.format.unwrap_or(if io::stdout().is_terminal() { Format::Table } else { Format::Tsv })
     }
+}
 
-    /// Prints one record: as an object in JSON, and otherwise as a row for each field.
-    pub fn print_fields(&self, fields: Vec<(&str, Cell)>, console: &Console) -> Result<()> {
-        if self.resolved() == Format::Jsonl {
-            let (names, cells): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
-            return self.print(&names, &[cells], console);
+impl Format {
+    /// `None` for the table that is meant for people.
+    pub fn for_programs(self) -> Option<TableFormat> {
+        match self {
+            Self::Tsv => Some(TableFormat::Tsv),
+            Self::Csv => Some(TableFormat::Csv),
+            Self::Jsonl => Some(TableFormat::Jsonl),
+            Self::Table => None,
         }
-        let rows: Vec<_> = fields.into_iter().map(|(name, cell)| vec![name.into(), cell]).collect();
-        self.print(&["field", "value"], &rows, console)
     }
+}
 
-    /// Prints a whole result.
-    pub fn print(&self, columns: &[&str], rows: &[Vec<Cell>], console: &Console) -> Result<()> {
-        console.clear_progress();
-        let mut printer = Printer::new(console.stdout(), self.resolved(), columns);
-        printer.write(rows)?;
-        printer.finish()?;
-        Ok(())
-    }
+pub fn stdout() -> BufWriter<Stdout> {
+    BufWriter::with_capacity(1 << 16, io::stdout())
 }
 
 /// Rows, for people or for programs.
@@ -65,13 +56,25 @@ pub enum Printer<W> {
 
 impl<W: Write> Printer<W> {
     pub fn new(out: W, format: Format, columns: &[&str]) -> Self {
-        let format = match format {
-            Format::Tsv => TableFormat::Tsv,
-            Format::Csv => TableFormat::Csv,
-            Format::Jsonl => TableFormat::Jsonl,
-            Format::Table => return Self::Table(out, empty_table(columns).into()),
+        match format.for_programs() {
+            Some(format) => Self::Stream(TableWriter::new(out, format, columns)),
+            None => Self::Table(out, empty_table(columns).into()),
+        }
+    }
+
+    /// Writes these fields of each row. They must be named in the order that the rows have them.
+    pub fn write_fields(
+        &mut self,
+        columns: &[&str],
+        rows: &[impl Serialize + Sync],
+    ) -> io::Result<()> {
+        let cells = |row| -> Vec<Cell> {
+            let mut fields = fields_of(row).into_iter();
+            let cell =
+                |&name| fields.find(|field| field.0 == name).map_or(Cell::Empty, |field| field.1);
+            columns.iter().map(cell).collect()
         };
-        Self::Stream(TableWriter::new(out, format, columns))
+        self.write(&rows.par_iter().with_min_len(256).map(cells).collect::<Vec<_>>())
     }
 
     pub fn write(&mut self, rows: &[Vec<Cell>]) -> io::Result<()> {
@@ -137,67 +140,4 @@ fn for_people(cell: &Cell) -> String {
             list(numbers.iter().map(|&number| for_people(&number.into())).collect())
         }
     }
-}
-
-/// Starts an output file that was claimed. It appears only when it is committed.
-pub fn create(path: &Path) -> Result<AtomicFile> {
-    AtomicFile::create(path).with_context(|| cannot_write(path))
-}
-
-/// Writes a whole file, or for `-` standard output.
-pub fn write(
-    path: &Path,
-    console: &Console,
-    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
-) -> Result<()> {
-    if path.as_os_str() == "-" {
-        let mut out = console.stdout();
-        return Ok(write(&mut out).and_then(|()| out.flush())?);
-    }
-    let mut file = create(path)?;
-    write(&mut file)
-        .and_then(|()| file.commit())
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    format!(
-        "cannot write {} (check its folder, the permissions and the free space)",
-        path.display()
-    )
-}
-
-pub fn save(model: Model, path: &Path, console: &Console) -> Result<()> {
-    if let Some(host) = console.host_of(path, MODEL) {
-        host.outcome().model = Some(model);
-        return Ok(());
-    }
-    console.update("saving", 0, None)?;
-    save_in_turn(&model, path)
-}
-
-/// Saves a model, once any `add` or `remove` on the file has ended.
-pub fn save_in_turn(model: &Model, path: &Path) -> Result<()> {
-    // An `add` that is under way would otherwise put its older model over this one.
-    let _lock = lock(path)?;
-    model.save(path).with_context(|| cannot_write(path))
-}
-
-/// Waits for the other writers of a model. Where there is no file yet, there is nothing to lock.
-pub fn lock(path: &Path) -> Result<Option<WriteLock>> {
-    let lock = path.is_file().then(|| WriteLock::acquire(path)).transpose();
-    lock.with_context(|| format!("cannot lock {} for writing", path.display()))
-}
-
-/// In lower case.
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// What a report calls a file: its name, without the folders above it.
-pub fn title(path: &Path) -> String {
-    let is_own = [MODEL, "-"].map(Path::new).contains(&path);
-    path.file_name()
-        .filter(|_| !is_own)
-        .map_or("Model".into(), |name| name.to_string_lossy().into())
 }

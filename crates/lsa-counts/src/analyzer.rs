@@ -135,7 +135,8 @@ impl Analyzer {
     /// The term of each entry of the fixed vocabulary, if there is one. It is empty for a stop word.
     pub fn vocabulary(&self) -> Option<Strings> {
         let entries = &self.shape.vocabulary;
-        let (mut spellings, mut ends) = (Strings::default(), vec![0]);
+        let mut spellings = Strings::default();
+        let mut ends = vec![0];
         for entry in entries {
             match self.shape.characters {
                 Some(_) => self.spellings(&self.shape.prepare(entry), &mut spellings),
@@ -153,7 +154,8 @@ impl Analyzer {
 
     /// The spellings of all words in some short texts.
     fn spell_out<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Strings {
-        let (mut scanner, mut words) = (Scanner::default(), Strings::default());
+        let mut scanner = Scanner::default();
+        let mut words = Strings::default();
         for text in texts {
             let mut spell = |span: &str| self.spellings(span, &mut words);
             match self.shape.cuts(self.tokenizer) {

@@ -19,7 +19,7 @@ pub struct Corpus {
     pub(crate) lexicon: Lexicon,
     pub(crate) chunks: Vec<Chunk>,
     /// The chunks after those. A corpus that has any is never handed out.
-    pub(crate) later: Option<Arc<dyn Later>>,
+    pub(crate) spilled: Option<Arc<dyn SpilledChunks>>,
     /// Whether punctuation is in the chunks, as dropped words.
     pub(crate) has_breaks: bool,
 }
@@ -27,7 +27,7 @@ pub struct Corpus {
 pub(crate) type VisitChunks<'a> = dyn FnMut(&[Chunk]) -> Result<(), CountError> + 'a;
 
 /// Chunks that are not in memory.
-pub(crate) trait Later: Debug + Send + Sync + RefUnwindSafe {
+pub(crate) trait SpilledChunks: Debug + Send + Sync + RefUnwindSafe {
     /// Their documents and tokens.
     fn size(&self) -> (usize, usize);
 
@@ -61,19 +61,25 @@ impl Corpus {
 
     /// How many documents it has.
     pub fn documents(&self) -> usize {
-        let later = self.later.as_ref().map_or(0, |later| later.size().0);
-        self.chunks.iter().fold(later, |sum, chunk| sum + chunk.ends.len())
+        let spilled = self.spilled.as_ref().map_or(0, |spilled| spilled.size().0);
+        self.chunks.iter().fold(spilled, |sum, chunk| sum + chunk.ends.len())
     }
 
     /// For each term of the lexicon: its occurrences, and its most common spelling.
     pub fn totals(&self) -> (Vec<f64>, Vec<u32>) {
+        self.sweep_totals().expect("only reading a file can fail")
+    }
+
+    pub(crate) fn sweep_totals(&self) -> Result<(Vec<f64>, Vec<u32>), CountError> {
         let mut counts = vec![0u64; self.lexicon.spellings.len()];
-        for &token in
-            self.chunks.iter().flat_map(|chunk| &chunk.tokens).filter(|&&token| token != DROPPED)
-        {
-            counts[token as usize] += 1;
-        }
-        self.lexicon.totals(|spelling| counts[spelling] as f64)
+        self.sweep(&mut |chunks| {
+            let tokens = chunks.iter().flat_map(|chunk| &chunk.tokens);
+            tokens
+                .filter(|&&token| token != DROPPED)
+                .for_each(|&token| counts[token as usize] += 1);
+            Ok(())
+        })?;
+        Ok(self.lexicon.totals(|spelling| counts[spelling] as f64))
     }
 
     /// The spellings of each document in order, without the words that do not count.
@@ -97,7 +103,7 @@ impl Corpus {
         memory: Option<u64>,
     ) -> Result<Tally, CountError> {
         if self.analyzer.shape.has_word_ngrams() {
-            let ngrams = Chosen::of(self, pruning, memory)?;
+            let ngrams = Chosen::of(self, pruning, memory, usize::MAX)?;
             return Ok(Tally {
                 matrix: self.count(&self.chunks, Some(&ngrams)),
                 lexicon: ngrams.lexicon,
@@ -110,12 +116,13 @@ impl Corpus {
     /// Shows all chunks, some at a time.
     pub(crate) fn sweep(&self, visit: &mut VisitChunks) -> Result<(), CountError> {
         self.chunks.chunks(256).try_for_each(&mut *visit)?;
-        self.later.iter().try_for_each(|later| later.sweep(visit))
+        self.spilled.iter().try_for_each(|spilled| spilled.sweep(visit))
     }
 
-    pub(crate) fn tokens(&self) -> usize {
-        let later = self.later.as_ref().map_or(0, |later| later.size().1);
-        self.chunks.iter().fold(later, |sum, chunk| sum + chunk.tokens.len())
+    /// How many tokens it has, with those of words that do not count.
+    pub fn tokens(&self) -> usize {
+        let spilled = self.spilled.as_ref().map_or(0, |spilled| spilled.size().1);
+        self.chunks.iter().fold(spilled, |sum, chunk| sum + chunk.tokens.len())
     }
 
     /// Documents × the spellings of its own lexicon, or of that of the n-grams.

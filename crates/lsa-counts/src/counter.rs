@@ -72,10 +72,13 @@ impl Counter {
     /// Takes the next documents. A few megabytes at a time keep the threads busy.
     pub fn add(&mut self, texts: &[impl AsRef<str> + Sync]) -> Result<(), CountError> {
         if let Some(at) = texts.iter().position(|text| text.as_ref().len() >= u32::MAX as usize) {
-            let (index, bytes) = (self.documents + at, texts[at].as_ref().len());
+            let index = self.documents + at;
+            let bytes = texts[at].as_ref().len();
             return Err(CountError::DocumentTooLong { index, bytes });
         }
-        let (mut groups, mut start, mut bytes) = (Vec::new(), 0, 0);
+        let mut groups = Vec::new();
+        let mut start = 0;
+        let mut bytes = 0;
         for (at, text) in texts.iter().enumerate() {
             self.sample.offer(self.documents + at, text.as_ref());
             bytes += text.as_ref().len() + 1;
@@ -107,6 +110,27 @@ impl Counter {
         Ok(())
     }
 
+    /// The distinct words so far as they are written, and their length in bytes. A word counts once
+    /// for each thread that met it.
+    pub fn words(&self) -> (usize, usize) {
+        self.tables.iter().fold((0, 0), |(words, bytes), worker| {
+            let spans = &worker.lock().unwrap_or_else(PoisonError::into_inner).table.spans;
+            (words + spans.len(), bytes + spans.bytes())
+        })
+    }
+
+    /// The tokens that it holds.
+    pub fn tokens(&self) -> usize {
+        self.chunks.iter().map(|(_, chunk)| chunk.tokens.len()).sum()
+    }
+
+    /// How many n-grams of words start at each token.
+    pub fn ngram_lengths(&self) -> usize {
+        let (Rules::Open(TextOptions { shape, .. }) | Rules::Settled(Analyzer { shape, .. })) =
+            &self.rules;
+        if shape.has_word_ngrams() { shape.ngrams.lengths().count() } else { 1 }
+    }
+
     pub(crate) fn read(mut self, texts: &[impl AsRef<str> + Sync]) -> Result<Corpus, CountError> {
         self.add(texts)?;
         Ok(self.finish())
@@ -133,7 +157,8 @@ impl Counter {
             }),
         };
         let spell = |spans: Strings| {
-            let (mut words, mut offsets) = (Strings::default(), vec![0]);
+            let mut words = Strings::default();
+            let mut offsets = vec![0];
             for span in spans.iter() {
                 analyzer.spellings(span, &mut words);
                 offsets.push(words.len() as u32);
@@ -155,14 +180,15 @@ impl Counter {
             .collect();
         let chunks =
             self.chunks.into_par_iter().map(|(worker, chunk)| maps[worker].apply(chunk)).collect();
-        (Corpus { analyzer, lexicon, chunks, later: None, has_breaks }, maps)
+        (Corpus { analyzer, lexicon, chunks, spilled: None, has_breaks }, maps)
     }
 }
 
 impl Worker {
     fn scan(&mut self, tokenizer: Tokenizer, breaks: bool, text: &str, tokens: &mut Vec<u32>) {
         // The empty span has no words, and so stands for a break.
-        let (mut last_end, gap) = (0, breaks.then(|| self.table.number("", 0..0)));
+        let mut last_end = 0;
+        let gap = breaks.then(|| self.table.number("", 0..0));
         self.scanner.for_each_span(tokenizer, text.as_bytes(), |span| {
             if let Some(gap) = gap
                 && is_break(&text[std::mem::replace(&mut last_end, span.end)..span.start])

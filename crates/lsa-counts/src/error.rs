@@ -25,6 +25,14 @@ pub enum CountError {
     /// The lengths of n-grams are outside their range.
     #[error("n-grams are from 1 to 8 long, the shortest first, as in 2 or 2-3")]
     InvalidNgrams,
+    /// The n-grams to keep would not fit in the memory allowed.
+    #[error(
+        "the text has more n-grams than the {room} that fit in the memory allowed; allow more, or limit the number of terms"
+    )]
+    TooManyNgrams {
+        /// How many would fit.
+        room: usize,
+    },
     /// The text has no word of a fixed vocabulary.
     #[error("no word of the vocabulary is in the documents; give one word or n-gram a line")]
     VocabularyUnused,

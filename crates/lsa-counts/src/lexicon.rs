@@ -51,16 +51,35 @@ impl Lexicon {
     /// From each spelling's total: each term's, and its most common spelling.
     pub(crate) fn totals(&self, total_of: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<u32>) {
         let terms = self.terms.len();
-        let (mut totals, mut shown, mut most) =
-            (vec![0.0; terms], vec![0; terms], vec![-1.0; terms]);
+        let mut totals = vec![0.0; terms];
+        let mut shown = vec![0; terms];
+        let mut most = vec![-1.0; terms];
         for (spelling, &term) in self.term_of.iter().enumerate() {
-            let (term, total) = (term as usize, total_of(spelling));
+            let term = term as usize;
+            let total = total_of(spelling);
             totals[term] += total;
             if total > most[term] {
                 (most[term], shown[term]) = (total, spelling as u32);
             }
         }
         (totals, shown)
+    }
+
+    /// The lexicon of the spellings that are used, in any of the parts. For each part it also gives
+    /// the new number of each spelling, or [`NO_COLUMN`].
+    pub fn joined(parts: &[(&Self, &[bool])]) -> (Self, Vec<Vec<u32>>) {
+        let mut spellings = Strings::default();
+        let mut terms = Strings::default();
+        for (lexicon, is_used) in parts {
+            spellings.append(&lexicon.spellings);
+            for (&term, &is_used) in lexicon.term_of.iter().zip(*is_used) {
+                terms.push(if is_used { &lexicon.terms[term as usize] } else { "" });
+            }
+        }
+        let (joined, numbers) = Self::of_any(&spellings, &terms);
+        let mut numbers = numbers.into_iter();
+        let of_part = |part: &(&Self, _)| numbers.by_ref().take(part.0.spellings.len()).collect();
+        (joined, parts.iter().map(of_part).collect())
     }
 
     /// [`new`](Self::new), for spellings in any order, which may repeat.

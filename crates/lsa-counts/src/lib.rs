@@ -21,8 +21,6 @@
 //! The [`Corpus`] also gives word × context counts ([`WindowOptions`]) and word sequences.
 
 mod analyzer;
-#[cfg(feature = "spill")]
-mod bounded;
 mod corpus;
 mod counter;
 mod error;
@@ -40,6 +38,8 @@ mod segment;
 mod sequences;
 mod shape;
 mod span_table;
+#[cfg(feature = "spill")]
+mod spilling;
 mod stream;
 mod strings;
 mod tally;
@@ -47,8 +47,6 @@ mod vocabulary;
 mod window;
 
 pub use analyzer::{Analyzer, TextOptions, Tokenizer};
-#[cfg(feature = "spill")]
-pub use bounded::{BoundedCorpus, BoundedCounter, Bounds, VisitCounts};
 pub use corpus::Corpus;
 pub use counter::Counter;
 pub use error::CountError;
@@ -60,6 +58,8 @@ pub use passages::{paragraphs, passages, sentences};
 pub use pruning::{Frequency, Pruning};
 pub use sequences::{MAX_WORDS, Sequence};
 pub use shape::{Accents, Characters, Ngrams, Pattern, TermShape};
+#[cfg(feature = "spill")]
+pub use spilling::{Bounds, SpillingCorpus, SpillingCounter, VisitCounts};
 pub use strings::Strings;
 pub use tally::{Count, Counts, Tally, TermStatistics, TermSums, merge_columns};
 pub use vocabulary::Vocabulary;

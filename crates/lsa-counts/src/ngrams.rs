@@ -38,12 +38,17 @@ pub(crate) struct Chosen {
 }
 
 impl Chosen {
-    /// `memory` bounds the tables in which they are counted.
-    pub fn of(corpus: &Corpus, pruning: &Pruning, memory: Option<u64>) -> Result<Self, CountError> {
+    /// `memory` bounds the tables in which they are counted. To keep more than `room` is an error.
+    pub fn of(
+        corpus: &Corpus,
+        pruning: &Pruning,
+        memory: Option<u64>,
+        room: usize,
+    ) -> Result<Self, CountError> {
         match corpus.analyzer.shape.ngrams.lengths().end() {
-            ..=2 => Self::of_width::<2>(corpus, pruning, memory),
-            3..=4 => Self::of_width::<4>(corpus, pruning, memory),
-            _ => Self::of_width::<{ crate::Ngrams::LONGEST }>(corpus, pruning, memory),
+            ..=2 => Self::of_width::<2>(corpus, pruning, memory, room),
+            3..=4 => Self::of_width::<4>(corpus, pruning, memory, room),
+            _ => Self::of_width::<{ crate::Ngrams::LONGEST }>(corpus, pruning, memory, room),
         }
     }
 
@@ -66,6 +71,7 @@ impl Chosen {
         corpus: &Corpus,
         pruning: &Pruning,
         memory: Option<u64>,
+        room: usize,
     ) -> Result<Self, CountError> {
         let Lexicon { terms, spellings, term_of } = &corpus.lexicon;
         let occurrences =
@@ -74,8 +80,8 @@ impl Chosen {
         let bytes = 3 * (occurrences * size_of::<(Gram<N>, Seen<N>)>()) as u64;
         let passes = memory.map_or(1, |memory| bytes.div_ceil(memory.max(1 << 20)).max(1)) as usize;
         let threads = rayon::current_num_threads().min(1 + occurrences / 4096);
-        let (limits, hasher) =
-            (pruning.limits(corpus.documents()), foldhash::fast::RandomState::default());
+        let limits = pruning.limits(corpus.documents());
+        let hasher = foldhash::fast::RandomState::default();
         let mut kept: Vec<(Gram<N>, Seen<N>)> = Vec::new();
         for pass in 0..passes {
             let mut tables = vec![(HashMap::new(), 0); threads];
@@ -109,6 +115,9 @@ impl Chosen {
                     });
                     kept.truncate(most);
                 }
+                if kept.len() > room {
+                    return Err(CountError::TooManyNgrams { room });
+                }
             }
         }
         // Near the order of their names, which makes sorting those cheap.
@@ -130,8 +139,9 @@ impl Chosen {
             lexicon,
             columns,
             count: Box::new(move |corpus, chunk| {
-                let (mut rows, mut words, mut found) =
-                    (SparseRows::with_capacity(0), Vec::new(), Vec::new());
+                let mut rows = SparseRows::with_capacity(0);
+                let mut words = Vec::new();
+                let mut found = Vec::new();
                 for tokens in chunk.documents() {
                     found.clear();
                     corpus.for_each_gram(tokens, &mut words, |gram: Gram<N>, _| {

@@ -34,7 +34,8 @@ pub(crate) fn fold(spelling: &str) -> Cow<'_, str> {
 /// Without the marks on letters of the scripts in which people leave them out. Elsewhere, as in
 /// `й` and `が`, a mark makes another letter.
 pub(crate) fn without_accents(word: &str) -> String {
-    let (scripts, mut base) = (CodePointMapData::<Script>::new(), Script::Common);
+    let scripts = CodePointMapData::<Script>::new();
+    let mut base = Script::Common;
     let kept = |&letter: &char| {
         let is_mark = is_combining(letter);
         base = if is_mark { base } else { scripts.get(letter) };

@@ -46,7 +46,7 @@ impl Corpus {
             chunk.tokens.extend(tokens.iter().map(renumbered));
             chunk.ends.push(chunk.tokens.len());
         }
-        Self { analyzer, lexicon, chunks, later: None, has_breaks }
+        Self { analyzer, lexicon, chunks, spilled: None, has_breaks }
     }
 
     /// What reading these documents of these corpora, one after another, would have given.
@@ -54,7 +54,8 @@ impl Corpus {
     /// # Panics
     /// If there is no part, or a part has no such document.
     pub fn gather(parts: &[(&Self, &[usize])]) -> Self {
-        let (mut spellings, mut terms) = (Strings::default(), Strings::default());
+        let mut spellings = Strings::default();
+        let mut terms = Strings::default();
         let mut documents = Vec::<Vec<u32>>::new();
         for (corpus, chosen) in parts {
             let first = spellings.len() as u32;

@@ -23,7 +23,7 @@ pub(crate) struct Blocks {
     entries: usize,
     /// The blocks after those.
     #[cfg(feature = "spill")]
-    spilled: Option<lsa_store::Shards<f64>>,
+    spilled: Option<lsa_store::SpilledBlocks<f64>>,
 }
 
 impl Blocks {
@@ -35,7 +35,7 @@ impl Blocks {
             Some((_, folder)) => match &mut self.spilled {
                 Some(spilled) => spilled.push(block.view())?,
                 none => none
-                    .insert(lsa_store::Shards::new(folder, block.cols(), false)?)
+                    .insert(lsa_store::SpilledBlocks::new(folder, block.cols(), false)?)
                     .push(block.view())?,
             },
             _ => self.held.push(block),

@@ -6,7 +6,8 @@ use unicode_segmentation::UnicodeSegmentation;
 /// Cuts `text` into byte ranges of about `words` words that end where sentences do. A sentence of
 /// more than twice that is cut between words, and a short last passage joins the one before it.
 pub fn passages(text: &str, words: usize) -> Vec<Range<usize>> {
-    let (mut ends, mut held) = (Vec::new(), 0);
+    let mut ends = Vec::new();
+    let mut held = 0;
     for sentence in sentence_ranges(text) {
         for (at, _) in text[sentence.clone()].unicode_word_indices() {
             if held >= words.saturating_mul(2) {
@@ -36,9 +37,12 @@ pub fn sentences(text: &str) -> Vec<&str> {
 
 /// What stands between blank lines; or, if there are none, the lines.
 pub fn paragraphs(text: &str) -> Vec<&str> {
-    let (text, mut start, mut end) = (text.trim(), 0, 0);
+    let text = text.trim();
+    let mut start = 0;
+    let mut end = 0;
     let is_blank = |line: &str| line.trim().is_empty();
-    let (has_blanks, mut all) = (text.lines().any(is_blank), Vec::new());
+    let has_blanks = text.lines().any(is_blank);
+    let mut all = Vec::new();
     for line in text.split_inclusive('\n') {
         end += line.len();
         if !has_blanks || is_blank(line) || end == text.len() {

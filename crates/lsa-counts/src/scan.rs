@@ -30,7 +30,8 @@ impl Scanner {
     ) {
         const STRETCH: usize = 64 * LANES;
         self.edges.resize(STRETCH + LANES, 0);
-        let (mut found, mut inside) = (0, 0);
+        let mut found = 0;
+        let mut inside = 0;
         // Going one byte past the end closes the last span.
         for first in (0..=text.len()).step_by(STRETCH) {
             vectorized(

@@ -5,8 +5,8 @@ use lsa_sparse::build_rows;
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};
-use crate::stream::{END, Stream};
-use crate::{Corpus, Strings, Tally};
+use crate::stream::{END, Stream, runs};
+use crate::{Corpus, CountError, Strings, Tally};
 
 /// The most words in a sequence.
 pub const MAX_WORDS: usize = 4;
@@ -30,32 +30,35 @@ impl Corpus {
     /// The sequences of 2 to `max_words` terms that occur `min_count` times or more, in the order
     /// of their terms. If the corpus was read for phrases, none crosses punctuation or a stop word.
     pub fn sequences(&self, max_words: usize, min_count: u64) -> Vec<Sequence> {
-        let (terms, max_words) = (self.lexicon.terms.len(), max_words.min(MAX_WORDS));
-        let stream = Stream::new(
-            self,
-            terms,
-            0,
-            |spelling, _| Some(self.lexicon.term_of[spelling as usize]),
-            None,
-        )
-        .expect("only reading a file can fail");
-        let starting_with = |first: usize| {
-            // The words that follow, as one number that sorts as they do.
-            let tail = |position: usize| {
-                let mut after = stream.after(position).take(max_words.saturating_sub(1)).fuse();
-                (1..MAX_WORDS)
-                    .fold(0u128, |tail, _| tail << 32 | u128::from(after.next().unwrap_or(END)))
-            };
-            let mut tails: Vec<u128> = stream.visit(first).map(tail).collect();
-            tails.sort_unstable();
-            let mut found = Vec::new();
-            extend(&tails, [first as u32, END, END, END], 1, min_count, &mut found);
-            found
-        };
-        let common = (0..terms)
-            .into_par_iter()
-            .filter(|&term| stream.positions(term).len() as u64 >= min_count);
-        common.flat_map_iter(starting_with).collect()
+        let mut all = Vec::new();
+        self.sequences_within(max_words, min_count, u64::MAX, &mut |found| all.extend(found))
+            .expect("only reading a file can fail");
+        all
+    }
+
+    /// Shows the sequences some at a time, and takes about `memory` bytes to find them.
+    pub(crate) fn sequences_within(
+        &self,
+        max_words: usize,
+        min_count: u64,
+        memory: u64,
+        visit: &mut dyn FnMut(Vec<Sequence>),
+    ) -> Result<(), CountError> {
+        let max_words = max_words.min(MAX_WORDS);
+        let (totals, _) = self.sweep_totals()?;
+        let common: Vec<usize> =
+            (0..totals.len()).filter(|&term| totals[term] >= min_count as f64).collect();
+        let term_of = |spelling: u32, _: &mut _| Some(self.lexicon.term_of[spelling as usize]);
+        // For each occurrence: the words around it, its place, and the sequences that start there.
+        let bytes = 80.0 + 150.0 / min_count.max(1) as f64;
+        for firsts in runs(&common, |term| totals[term] * bytes, memory as f64) {
+            let is_whole = firsts.len() == common.len() && 16 * self.tokens() as u64 <= memory;
+            let around = (!is_whole).then(|| (firsts[0]..=firsts[firsts.len() - 1], MAX_WORDS - 1));
+            let stream = Stream::new(self, totals.len(), 0, term_of, around)?;
+            let of_first = |&first: &usize| starting_with(&stream, first, max_words, min_count);
+            visit(firsts.par_iter().flat_map_iter(of_first).collect());
+        }
+        Ok(())
     }
 
     /// Makes these sequences terms, beside their words: here, and for the analyzer from now on.
@@ -124,6 +127,19 @@ impl Corpus {
         });
         Tally::renamed(matrix.view(), &spellings, &terms)
     }
+}
+
+fn starting_with(stream: &Stream, first: usize, max_words: usize, min_count: u64) -> Vec<Sequence> {
+    // The words that follow, as one number that sorts as they do.
+    let tail = |position: usize| {
+        let mut after = stream.after(position).take(max_words.saturating_sub(1)).fuse();
+        (1..MAX_WORDS).fold(0u128, |tail, _| tail << 32 | u128::from(after.next().unwrap_or(END)))
+    };
+    let mut tails: Vec<u128> = stream.visit(first).map(tail).collect();
+    tails.sort_unstable();
+    let mut found = Vec::new();
+    extend(&tails, [first as u32, END, END, END], 1, min_count, &mut found);
+    found
 }
 
 /// Adds the sequences that go on from the first `len` words of `padded`, which all `tails` share.

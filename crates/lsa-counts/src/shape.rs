@@ -155,7 +155,8 @@ impl TermShape {
     pub(crate) fn cut(&self, tokenizer: Tokenizer, text: &str, visit: &mut dyn FnMut(&str)) {
         let is_prepared = tokenizer == Tokenizer::Sklearn || self.characters.is_some();
         let text = if is_prepared { self.prepare(text) } else { text.into() };
-        let (mut letters, mut edges) = (String::new(), Vec::new());
+        let mut letters = String::new();
+        let mut edges = Vec::new();
         match (self.characters, &self.pattern) {
             (Some(Characters::Anywhere), _) => {
                 let mut rest = text.chars().peekable();

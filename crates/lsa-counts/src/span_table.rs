@@ -61,7 +61,8 @@ impl SpanTable {
 }
 
 const MASKS: [u128; INLINE + 1] = {
-    let (mut masks, mut len) = ([0; INLINE + 1], 1);
+    let mut masks = [0; INLINE + 1];
+    let mut len = 1;
     while len <= INLINE {
         masks[len] = u128::MAX >> (8 * (INLINE - len));
         len += 1;

@@ -48,7 +48,8 @@ impl Stream {
                 words.extend(tokens.iter().filter_map(word).chain([END]));
             }
             let Some((_, reach)) = around else { return words };
-            let (mut near, mut copied) = (Vec::new(), 0);
+            let mut near = Vec::new();
+            let mut copied = 0;
             for at in (0..words.len()).filter(|&at| is_indexed(words[at])) {
                 let end = words.len().min(at + reach + 1);
                 near.extend(&words[at.saturating_sub(reach).max(copied)..end]);
@@ -57,7 +58,8 @@ impl Stream {
             near.push(END);
             near
         };
-        let (mut words, mut documents) = (vec![END], 0);
+        let mut words = vec![END];
+        let mut documents = 0;
         corpus.sweep(&mut |chunks| {
             let first = |chunk: &Chunk| {
                 documents += chunk.ends.len() as u64;
@@ -118,4 +120,23 @@ impl Stream {
     pub fn before(&self, position: usize) -> impl Iterator<Item = u32> {
         self.words[..position].iter().rev().copied().take_while(|&word| word != END)
     }
+}
+
+/// Runs of at least one word, whose sizes add up to no more than `most`.
+pub(crate) fn runs(
+    mut words: &[usize],
+    size: impl Fn(usize) -> f64,
+    most: f64,
+) -> impl Iterator<Item = &[usize]> {
+    std::iter::from_fn(move || {
+        let mut total = 0.0;
+        let overflows = |&word: &usize| {
+            total += size(word);
+            total > most
+        };
+        let run;
+        (run, words) = words
+            .split_at_checked(words.iter().position(overflows).unwrap_or(words.len()).max(1))?;
+        Some(run)
+    })
 }

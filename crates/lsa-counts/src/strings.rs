@@ -27,6 +27,11 @@ impl Strings {
         self.len() == 0
     }
 
+    /// The length of all the strings together, in bytes.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     /// Appends a string.
     pub fn push(&mut self, string: &str) {
         self.text.push_str(string);
@@ -69,10 +74,8 @@ impl Strings {
 
     /// The places of the first string that occurs again, and of its repeat.
     pub fn first_repeat(&self) -> Option<(usize, usize)> {
-        let (hasher, mut seen) = (
-            foldhash::fast::RandomState::default(),
-            hashbrown::HashTable::with_capacity(self.len()),
-        );
+        let hasher = foldhash::fast::RandomState::default();
+        let mut seen = hashbrown::HashTable::with_capacity(self.len());
         let hash = |&at: &usize| std::hash::BuildHasher::hash_one(&hasher, &self[at]);
         (0..self.len()).find_map(|at| {
             match seen.find(hash(&at), |&first| self[first] == self[at]) {
@@ -110,7 +113,8 @@ impl Strings {
         // one integer comparison, and equal short ones too.
         const PREFIX: usize = 11;
         let key = |index: usize| {
-            let (string, mut key) = (self[index].as_bytes(), [0; 16]);
+            let string = self[index].as_bytes();
+            let mut key = [0; 16];
             let shown = string.len().min(PREFIX);
             key[..shown].copy_from_slice(&string[..shown]);
             key[PREFIX] = string.len().min(PREFIX + 1) as u8;
@@ -125,7 +129,8 @@ impl Strings {
             run.sort_unstable_by_key(string);
         });
 
-        let (mut places, mut firsts) = (vec![0; self.len()], Vec::new());
+        let mut places = vec![0; self.len()];
+        let mut firsts = Vec::new();
         for run in
             keys.chunk_by(|a, b| same_prefix(a, b) && (!is_long(a) || string(a) == string(b)))
         {

@@ -169,8 +169,10 @@ fn drop_columns<C: Count>(matrix: CsrView<C>, column_of: &[u32], cols: usize) ->
     (1..offsets.len()).for_each(|row| offsets[row] += offsets[row - 1]);
 
     let entries = offsets[matrix.rows()] as usize;
-    let (mut indices, mut values) = (zeroed(entries), zeroed(entries));
-    let (mut indices_left, mut values_left) = (&mut indices[..], &mut values[..]);
+    let mut indices = zeroed(entries);
+    let mut values = zeroed(entries);
+    let mut indices_left = &mut indices[..];
+    let mut values_left = &mut values[..];
     let part = |first: usize| {
         let rows = first..=matrix.rows().min(first + CHUNK);
         let len = ..span(&offsets[rows.clone()]).len();

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::pairs::Blocks;
-use crate::stream::Stream;
+use crate::stream::{Stream, runs};
 use crate::{Corpus, CountError, NO_COLUMN, Pairs, Pruning, TermStatistics, TermSums};
 
 const MAX_SIZE: usize = 1000;
@@ -123,7 +123,8 @@ impl WindowOptions {
                 Ok(kept)
             }
         };
-        let (words, contexts) = (select(&self.focus)?, select(&self.contexts)?);
+        let words = select(&self.focus)?;
+        let contexts = select(&self.contexts)?;
         let mut column_of = vec![NO_COLUMN; df.len()];
         contexts.iter().zip(0..).for_each(|(&term, column)| column_of[term] = column);
 
@@ -143,10 +144,8 @@ impl WindowOptions {
 
         // A stream of all tokens takes 16 bytes for each. If that is too much, it is made anew
         // for a few words at a time, of their windows alone.
-        let (memory, kept) =
-            (bounds.map_or(f64::INFINITY, |bounds| bounds.0 as f64), |term: usize| {
-                totals[term] * f64::from(chance(term).min(1.0))
-            });
+        let memory = bounds.map_or(f64::INFINITY, |bounds| bounds.0 as f64);
+        let kept = |term: usize| totals[term] * f64::from(chance(term).min(1.0));
         let is_whole = 16.0 * (0..df.len()).map(kept).sum::<f64>() <= memory / 3.0;
         let window_bytes =
             |word| if is_whole { 0.0 } else { kept(word) * (16 + 12 * self.size) as f64 };
@@ -183,25 +182,6 @@ impl WindowOptions {
         };
         (1..=self.size as u64).map(weight).collect()
     }
-}
-
-/// Runs of at least one word, whose sizes add up to no more than `most`.
-fn runs(
-    mut words: &[usize],
-    size: impl Fn(usize) -> f64,
-    most: f64,
-) -> impl Iterator<Item = &[usize]> {
-    std::iter::from_fn(move || {
-        let mut total = 0.0;
-        let overflows = |&word: &usize| {
-            total += size(word);
-            total > most
-        };
-        let run;
-        (run, words) = words
-            .split_at_checked(words.iter().position(overflows).unwrap_or(words.len()).max(1))?;
-        Some(run)
-    })
 }
 
 struct Gatherer<'a> {

@@ -20,7 +20,8 @@ pub struct Coherence {
 /// # Panics
 /// If a topic names a column that `counts` lacks, or `counts` is stored by columns.
 pub fn coherence<T: Float>(counts: CsrView<T>, topics: &[Vec<usize>]) -> Vec<Coherence> {
-    let (postings, all) = (transpose(counts), counts.rows().max(1) as f64);
+    let postings = transpose(counts);
+    let all = counts.rows().max(1) as f64;
     let holders = |&term: &usize| {
         let mut bits = vec![0u64; counts.rows().div_ceil(64)];
         let documents = postings.outer_view(term).expect("the term is a column");
@@ -35,8 +36,8 @@ pub fn coherence<T: Float>(counts: CsrView<T>, topics: &[Vec<usize>]) -> Vec<Coh
     let of_topic = |terms: &Vec<usize>| {
         let holders: Vec<_> = terms.iter().map(holders).collect();
         let df: Vec<_> = holders.iter().map(|bits| shared(bits, bits)).collect();
-        let (mut mean, pairs) =
-            (Coherence::default(), (terms.len().pow(2) - terms.len()) as f64 / 2.0);
+        let mut mean = Coherence::default();
+        let pairs = (terms.len().pow(2) - terms.len()) as f64 / 2.0;
         for (a, b) in (0..terms.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let both = shared(&holders[a], &holders[b]);
             mean.npmi += match both {

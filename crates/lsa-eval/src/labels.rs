@@ -16,7 +16,8 @@ pub struct ClassScores {
 /// From each item's true class and its prediction. No prediction counts as a wrong one.
 pub fn score_classes(pairs: impl IntoIterator<Item = (usize, Option<usize>)>) -> ClassScores {
     // For each class: right predictions, and true and predicted items together.
-    let (mut classes, mut items) = (BTreeMap::<usize, (f64, f64)>::new(), 0.0);
+    let mut classes = BTreeMap::<usize, (f64, f64)>::new();
+    let mut items = 0.0;
     for (truth, predicted) in pairs {
         items += 1.0;
         classes.entry(truth).or_default().0 += f64::from(predicted == Some(truth));
@@ -72,8 +73,8 @@ impl Contingency {
         let pairs = |count: &f64| count * (count - 1.0) / 2.0;
         let [classes, clusters] =
             [&self.classes, &self.clusters].map(|sizes| sizes.values().map(pairs).sum::<f64>());
-        let (chance, most) =
-            (classes * clusters / pairs(&self.items).max(1.0), classes.midpoint(clusters));
+        let chance = classes * clusters / pairs(&self.items).max(1.0);
+        let most = classes.midpoint(clusters);
         if most > chance {
             (self.cells.values().map(pairs).sum::<f64>() - chance) / (most - chance)
         } else {
@@ -86,7 +87,8 @@ impl Contingency {
         let cell = |class: &usize, cluster: &usize| {
             self.cells.get(&(*class, *cluster)).copied().unwrap_or(0.0)
         };
-        let (classes, clusters) = (self.classes.keys(), self.clusters.keys());
+        let classes = self.classes.keys();
+        let clusters = self.clusters.keys();
         let gains: Vec<Vec<f64>> = match classes.len() <= clusters.len() {
             true => classes
                 .map(|class| clusters.clone().map(|cluster| cell(class, cluster)).collect())

@@ -3,13 +3,17 @@
 /// The largest sum with a column of its own for each row. There are no more rows than columns.
 pub(crate) fn best_matching(gains: &[Vec<f64>]) -> f64 {
     let columns = gains.first().map_or(0, Vec::len);
-    let (mut row_price, mut column_price) = (vec![0.0; gains.len()], vec![0.0; columns]);
+    let mut row_price = vec![0.0; gains.len()];
+    let mut column_price = vec![0.0; columns];
     let mut owner: Vec<Option<usize>> = vec![None; columns];
     for new_row in 0..gains.len() {
         // Dijkstra over the columns, on costs that the prices keep from being negative.
-        let (mut distance, mut is_settled) = (vec![f64::INFINITY; columns], vec![false; columns]);
+        let mut distance = vec![f64::INFINITY; columns];
+        let mut is_settled = vec![false; columns];
         let mut came_from: Vec<Option<usize>> = vec![None; columns];
-        let (mut row, mut via, mut reached) = (new_row, None, 0.0);
+        let mut row = new_row;
+        let mut via = None;
+        let mut reached = 0.0;
         let mut column = loop {
             for column in (0..columns).filter(|&column| !is_settled[column]) {
                 let through = reached + row_price[row] + column_price[column] - gains[row][column];

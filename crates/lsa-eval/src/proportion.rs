@@ -1,7 +1,8 @@
 /// Wilson's 95% interval for the share `count / total`.
 pub fn wilson_interval(count: usize, total: usize) -> [f64; 2] {
     const Z: f64 = 1.959_963_984_540_054;
-    let (count, total) = (count as f64, total as f64);
+    let count = count as f64;
+    let total = total as f64;
     let spread = Z * (count * (total - count) / total.max(1.0) + Z * Z / 4.0).sqrt();
     [-spread, spread].map(|side| ((count + Z * Z / 2.0 + side) / (total + Z * Z)).clamp(0.0, 1.0))
 }
@@ -42,7 +43,8 @@ pub fn lift_interval(
     };
     let expected = total as f64 * all_count as f64 / all_total as f64;
     [0.025, 0.975].map(|chance_of_more| {
-        let (mut low, mut high) = (-60.0, 60.0);
+        let mut low = -60.0;
+        let mut high = 60.0;
         for _ in 0..40 {
             let middle = f64::midpoint(low, high);
             let from_count = &chances(middle)[count - lowest..];

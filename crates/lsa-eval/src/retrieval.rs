@@ -23,7 +23,8 @@ pub struct RetrievalScores {
 /// The means over queries, each given as its scored documents and its judgements. As in
 /// trec_eval, equal scores go by id in descending order.
 pub fn score_retrieval(queries: Vec<(Vec<(&str, f32)>, &Judgements)>) -> RetrievalScores {
-    let (mut mean, share) = (RetrievalScores::default(), 1.0 / queries.len().max(1) as f64);
+    let mut mean = RetrievalScores::default();
+    let share = 1.0 / queries.len().max(1) as f64;
     for (mut ranking, judgements) in queries {
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(a.0)));
         let grades: Vec<i32> = ranking

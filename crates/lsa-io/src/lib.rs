@@ -25,16 +25,16 @@ mod write;
 
 pub use read::{
     CountMatrix, Encoding, InputFormat, MatrixFormat, Place, Problem, ReadError, ReadOptions,
-    Reader, Record, Summary, Table, TableRow, Unit, files_below, is_catching_panics, is_matrix,
-    read_analogies, read_column_names, read_lines, read_matrix, read_matrix_market, read_qrels,
-    read_text_pairs, read_word_pairs,
+    Reader, Record, Summary, Table, TableRow, Unit, files_below, hush_caught_panics,
+    is_catching_panics, is_matrix, read_analogies, read_column_names, read_lines, read_matrix,
+    read_matrix_market, read_matrix_within, read_qrels, read_text_pairs, read_word_pairs,
 };
 pub use value::Value;
 #[cfg(feature = "parquet")]
 pub use write::write_parquet_vectors;
 pub use write::{
-    Cell, NewColumn, SheetFormat, TableFormat, TableWriter, plain_text, write_lines,
-    write_matrix_market, write_npy, write_npz, write_word2vec,
+    Cell, Field, NewColumn, SheetFormat, TableFormat, TableWriter, fields_of, plain_text,
+    write_lines, write_matrix_market, write_npy, write_npz, write_word2vec,
 };
 
 /// A name that is not among those an option takes.

@@ -40,8 +40,8 @@ impl<'a, A: Operator> Centered<'a, A> {
     /// `A − w·μᵀ`, whose columns are orthogonal to `w`. If `A` is `diag(w)·X`, then `μ` is the mean
     /// of the rows of `X` with the weights `w²`.
     pub fn along(inner: &'a A, along: Vec<f64>) -> Result<Self, Error> {
-        let (column, weight) =
-            (Panel::from_fn(along.len(), 1, |row, _| along[row]), squared_length(&along));
+        let column = Panel::from_fn(along.len(), 1, |row, _| along[row]);
+        let weight = squared_length(&along);
         Self::of(inner, column.view(), along, weight)
     }
 

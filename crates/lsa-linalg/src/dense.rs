@@ -46,11 +46,13 @@ impl<'a, S: Real> DenseOperator<'a, S> {
     pub fn squared(&self) -> Self {
         let (rows, cols) = self.matrix.shape();
         let part = |rows: MatRef<S>| {
-            let (mut sum, mut scratch) = (Mat::zeros(cols, cols), Panel::default());
+            let mut sum = Mat::zeros(cols, cols);
+            let mut scratch = Panel::default();
             for first in (0..rows.nrows()).step_by(TILE_COLS) {
                 let tile = rows.subrows(first, TILE_COLS.min(rows.nrows() - first));
                 let tile = converted::<S, f64>(tile, &mut scratch);
-                let (lower, whole) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+                let lower = BlockStructure::TriangularLower;
+                let whole = BlockStructure::Rectangular;
                 let left = tile.transpose();
                 triangular::matmul(
                     &mut sum,
@@ -175,7 +177,8 @@ fn converted<'a, S: Real, T: Real>(
     tile: MatRef<'a, S>,
     scratch: &'a mut Panel<T>,
 ) -> MatRef<'a, T> {
-    let ((rows, cols), strides) = (tile.shape(), (tile.row_stride(), tile.col_stride()));
+    let (rows, cols) = tile.shape();
+    let strides = (tile.row_stride(), tile.col_stride());
     if TypeId::of::<S>() == TypeId::of::<T>() {
         // SAFETY: the types are one and the same, and so is the view.
         return unsafe {

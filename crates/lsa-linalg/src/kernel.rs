@@ -42,7 +42,8 @@ impl<S: Real, T: Real> Product<'_, S, T> {
     fn run(self) {
         let Self { offsets, out, .. } = self;
         let rows = out.nrows();
-        let (first, last) = (offsets[0], offsets[rows]);
+        let first = offsets[0];
+        let last = offsets[rows];
         if rows < 2 || ((last - first) as usize + rows) * out.ncols().max(16) <= GRAIN {
             return Arch::new().dispatch(Self { out, ..self });
         }
@@ -69,8 +70,10 @@ impl<S: Real, T: Real> Product<'_, S, T> {
     ) {
         let zero = T::splat(simd, T::of(0.0));
         let rest = self.x.ncols() - column;
-        let (x, stride) = (self.x.as_ptr().wrapping_add(column), self.x.row_stride());
-        let (mut start, end) = (self.offsets[row] as usize, self.offsets[row + 1] as usize);
+        let x = self.x.as_ptr().wrapping_add(column);
+        let stride = self.x.row_stride();
+        let mut start = self.offsets[row] as usize;
+        let end = self.offsets[row + 1] as usize;
         let mut total = [zero; N];
         while start < end {
             let stop = end.min(start + RUN);
@@ -138,7 +141,8 @@ impl<S: Real, T: Real> WithSimd for Product<'_, S, T> {
 
     #[inline(always)]
     fn with_simd<V: Simd>(self, simd: V) {
-        let (lanes, (rows, width)) = (T::lanes::<V>(), self.out.shape());
+        let lanes = T::lanes::<V>();
+        let (rows, width) = self.out.shape();
         let mut column = 0;
         macro_rules! tiles {
             ($registers:literal, $ways:literal) => {

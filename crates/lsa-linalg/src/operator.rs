@@ -79,9 +79,11 @@ impl Magnitude {
     /// [`of`](Self::of), without a copy.
     pub fn of_slice<T: Real>(values: &[T]) -> Self {
         const LANES: usize = 16;
-        let (mut energy, mut inexact) = ([0.0; LANES], [0.0; LANES]);
+        let mut energy = [0.0; LANES];
+        let mut inexact = [0.0; LANES];
         let whole_up_to = (2.0 / T::EPSILON).min(i32::MAX.into());
-        let ((groups, rest), mut last) = (values.as_chunks::<LANES>(), [T::default(); LANES]);
+        let (groups, rest) = values.as_chunks::<LANES>();
+        let mut last = [T::default(); LANES];
         last[..rest.len()].copy_from_slice(rest);
         vectorized(
             #[inline(always)]

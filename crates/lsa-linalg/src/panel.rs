@@ -105,7 +105,8 @@ impl<T: Real> Panel<T> {
 
     /// The matrix as faer sees it.
     pub fn view_mut(&mut self) -> MatMut<'_, T> {
-        let (rows, cols) = (self.rows, self.cols);
+        let rows = self.rows;
+        let cols = self.cols;
         MatMut::from_row_major_slice_mut(self.as_mut_slice(), rows, cols)
     }
 }

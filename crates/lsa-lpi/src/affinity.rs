@@ -95,7 +95,8 @@ impl Affinity {
         let mut is_placed: Vec<bool> = self.degrees.iter().map(|&degree| degree == 0.0).collect();
         let mut pieces = Vec::new();
         for first in 0..is_placed.len() {
-            let (mut piece, mut frontier) = (Vec::new(), vec![first]);
+            let mut piece = Vec::new();
+            let mut frontier = vec![first];
             while let Some(document) = frontier.pop() {
                 if !std::mem::replace(&mut is_placed[document], true) {
                     piece.push(document);

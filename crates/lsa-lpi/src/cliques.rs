@@ -76,7 +76,8 @@ pub(crate) fn members(graph: &Affinity, smallest: f64, seed: u64) -> Vec<usize> 
     let mut peaks = climb(documents().map(uphill).collect());
     // A flat top has several peaks, with hardly a dip between them.
     let higher_twin = |document: usize| {
-        let (peak, level) = (peaks[document], PLATEAU * heights[peaks[document]]);
+        let peak = peaks[document];
+        let level = PLATEAU * heights[peaks[document]];
         let is_twin = |&other: &usize| {
             heights[other] > level
                 && heights[peaks[other]] > heights[peak]
@@ -119,9 +120,11 @@ fn climb(mut next: Vec<usize>) -> Vec<usize> {
 }
 
 fn diffuse(graph: &Affinity, seed: u64) -> Panel<f32> {
-    let (mut random, size) = (fastrand::Rng::with_seed(seed), graph.degrees.len());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let size = graph.degrees.len();
     let mut x = Panel::from_fn(size, WIDTH, |_, _| random.f32() - 0.5);
-    let (mut next, mut normalized) = (Panel::zeros(size, WIDTH), Normalized::new(graph, 0.0));
+    let mut next = Panel::zeros(size, WIDTH);
+    let mut normalized = Normalized::new(graph, 0.0);
     for _ in 0..STEPS {
         normalized.mul(x.view(), next.view_mut());
         std::mem::swap(&mut x, &mut next);
@@ -139,8 +142,11 @@ mod tests {
 
     #[test]
     fn one_sweep_finds_nearly_all_planted_cliques_and_nothing_else() {
-        let (loose, size, cliques) = (3000, 20, 60);
-        let (all, mut random) = (loose + size * cliques, fastrand::Rng::with_seed(1));
+        let loose = 3000;
+        let size = 20;
+        let cliques = 60;
+        let all = loose + size * cliques;
+        let mut random = fastrand::Rng::with_seed(1);
         let mut neighbors = vec![BTreeSet::new(); all];
         let mut join = |a: usize, b: usize| (neighbors[a].insert(b), neighbors[b].insert(a));
         for document in 0..all {

@@ -25,7 +25,8 @@ pub(crate) fn conjugate_gradients<T: Real>(
     tolerance: f64,
     progress: &dyn Progress,
 ) -> Result<(Panel<T>, bool), LpiError> {
-    let (mut directions, mut scratch) = (residual.clone(), Panel::default());
+    let mut directions = residual.clone();
+    let mut scratch = Panel::default();
     let [mut x, mut images] = [(); 2].map(|()| Panel::zeros(residual.rows(), residual.cols()));
     let first = column_dots(&residual, &residual);
     for iteration in 0..MAX_ITERATIONS {

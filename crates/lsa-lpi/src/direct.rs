@@ -35,8 +35,8 @@ pub(crate) fn solve<T: Real>(
     let mut images = Panel::<T>::zeros(b.shape().0, scales.len());
     b.mul(basis.view(), images.view_mut())?;
 
-    let (images, mut normalized) =
-        (DenseOperator::new(images.view())?, Normalized::new(graph, crate::weighted::BELOW));
+    let images = DenseOperator::new(images.view())?;
+    let mut normalized = Normalized::new(graph, crate::weighted::BELOW);
     let [mut before, mut after] = <[Panel<T>; 2]>::default();
     let mut apply = |z: MatRef<T>, out: MatMut<T>| {
         [&mut before, &mut after]

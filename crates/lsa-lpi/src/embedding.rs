@@ -31,7 +31,8 @@ pub(crate) fn eigenpairs<T: Real>(
         normalized.mul(x, out);
         Ok(())
     };
-    let (count, size) = (count.min(graph.linked() - 1), graph.degrees.len());
+    let count = count.min(graph.linked() - 1);
+    let size = graph.degrees.len();
     Ok(options.eigen(count).solve(size, &mut apply, progress)?)
 }
 
@@ -47,7 +48,8 @@ pub(crate) fn without_cliques<'a, T: Real>(
     options: &LpiOptions,
     progress: &dyn Progress,
 ) -> Result<(Cow<'a, Affinity>, Eigenpairs<T>), LpiError> {
-    let (k, linked) = (options.dimensions, graph.linked());
+    let k = options.dimensions;
+    let linked = graph.linked();
     // The smallest of `k` real groups, whose sizes fall off as usual, has about `1/k²` of the documents.
     let fair_share = linked as f64 / k as f64;
     let mut smallest =
@@ -79,7 +81,8 @@ pub(crate) fn without_cliques<'a, T: Real>(
         // A few to spare usually save solving again.
         let mut pairs =
             eigenpairs::<T>(&graph, if is_guarded { k + 3 + k / 8 } else { k }, options, progress)?;
-        let (mut cliques, mut spread) = (Vec::new(), Vec::new());
+        let mut cliques = Vec::new();
+        let mut spread = Vec::new();
         for (at, vector) in pairs.vectors.view().col_iter().enumerate() {
             let squares: Vec<f64> = vector.iter().map(|entry| entry.widen().powi(2)).collect();
             match squares.iter().copied().collect::<Spread>() {

@@ -149,7 +149,8 @@ impl LpiOptions {
             [(); 2].map(|()| Panel::<T>::zeros(rows.shape().0, map.cols()));
         b.mul(map.view(), images.view_mut())?;
         Normalized::new(&graph, BELOW).mul(images.view(), smoothed.view_mut());
-        let (squares, kept) = (column_dots(&images, &images), column_dots(&images, &smoothed));
+        let squares = column_dots(&images, &images);
+        let kept = column_dots(&images, &smoothed);
         // An eigenvector that no map of the terms comes near, or of a document without edges, is no dimension.
         let largest = squares.iter().fold(0.0, |largest, &square| square.max(largest));
         let live: Vec<usize> = (0..map.cols()).filter(|&at| squares[at] > 1e-6 * largest).collect();

@@ -14,7 +14,8 @@ pub(crate) fn ridge<T: Real>(
     options: &LpiOptions,
     progress: &dyn Progress,
 ) -> Result<(Panel<T>, bool), LpiError> {
-    let ((documents, terms), k) = (b.shape(), targets.cols());
+    let (documents, terms) = b.shape();
+    let k = targets.cols();
     // Products are fastest on rows of whole cache lines. The spare columns get random targets,
     // whose directions serve the others.
     let mut random = fastrand::Rng::with_seed(options.seed);
@@ -22,7 +23,8 @@ pub(crate) fn ridge<T: Real>(
     let targets = Panel::from_fn(documents, width, |row, at| {
         targets.row(row).get(at).copied().unwrap_or_else(|| T::of(random.f64() - 0.5))
     });
-    let (mut map, tolerance) = (Panel::zeros(terms, width), 0.05 * options.tolerance.sqrt());
+    let mut map = Panel::zeros(terms, width);
+    let tolerance = 0.05 * options.tolerance.sqrt();
     // The shorter side makes for shorter vectors, but only a ridge keeps its system solvable.
     let converged;
     if documents < terms && ridge > 1e-3 {

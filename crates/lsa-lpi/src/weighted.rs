@@ -76,7 +76,8 @@ pub(crate) struct Normalized<'a, T> {
 
 impl<'a, T: Real> Normalized<'a, T> {
     pub fn new(graph: &'a Affinity, floor: f64) -> Self {
-        let (degrees, volume) = (graph.degrees.iter(), graph.degrees.iter().sum::<f64>());
+        let degrees = graph.degrees.iter();
+        let volume = graph.degrees.iter().sum::<f64>();
         Self {
             graph,
             scales: degrees

@@ -1,21 +1,15 @@
-//! How much memory a fit may take, and how much it will.
+//! How much memory a job may take, and the sizes that its need follows from.
 
 use std::path::PathBuf;
 
-use lsa_counts::Bounds;
-use lsa_svd::SvdOptions;
-use lsa_weight::Norm;
+use lsa_counts::{Bounds, Lexicon};
 
-use crate::{Dimensions, FitOptions, Method, ModelError, Result, TopicCount};
+use crate::error::{ModelError, Result};
 
-/// The program itself, and the batches of text that are being read.
-const BASE: usize = 32 << 20;
-/// A distinct word's spelling, term, statistics and weights.
-const WORD: usize = 150;
-/// A document's id and label, and the check that ids are unique.
-const DOCUMENT: usize = 80;
+/// A distinct word's numbers, statistics and weights, beside its text.
+const WORD: usize = 120;
 
-/// The memory that a fit may take. What does not fit goes through temporary files.
+/// The memory that a job may take. What does not fit spills into temporary files.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Budget {
     /// In bytes.
@@ -24,108 +18,61 @@ pub struct Budget {
     pub temp_dir: PathBuf,
 }
 
-/// What the memory of a fit depends on.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sizes {
-    pub documents: usize,
-    /// Distinct words before pruning.
-    pub words: usize,
-    pub terms: usize,
-    pub entries: usize,
-}
-
 impl Budget {
-    /// With the system's temporary folder.
+    /// The bytes of every budget that go to the program's code, stacks and small buffers.
+    pub const PROGRAM: u64 = 14 << 20;
+
+    /// So many bytes, and the system's temporary folder.
     pub fn new(memory: u64) -> Self {
         Self { memory, temp_dir: std::env::temp_dir() }
     }
 
-    /// For `k` dimensions.
-    pub(crate) fn bounds(&self, k: usize) -> Bounds {
-        Bounds { memory: self.memory, document_weight: 4 + k / 4, folder: self.temp_dir.clone() }
-    }
-}
-
-pub(crate) fn require_memory(needed: u64, allowed: Option<u64>) -> Result<()> {
-    match allowed {
-        Some(allowed) if needed > allowed => Err(ModelError::OverBudget { needed, allowed }),
-        _ => Ok(()),
-    }
-}
-
-impl Sizes {
-    /// Bytes for a fit in memory whose solver holds so many `f32`.
-    pub fn held(self, numbers: usize) -> u64 {
-        // First all counts are weighted and transposed for search; then fewer copies stay.
-        let matrices = (48 * self.entries).max(32 * self.entries + 4 * numbers);
-        (matrices + 256 * self.documents + WORD * self.words) as u64
+    /// A budget that refuses nothing, and never spills.
+    pub fn unlimited() -> Self {
+        Self::new(u64::MAX)
     }
 
-    /// Bytes for a fit from disk.
-    pub fn shelved(self, numbers: usize, bounds: &Bounds) -> u64 {
-        // The solver works on less of a block than counting does.
-        let work = (64 * bounds.block()).max(32 * bounds.block() + 4 * numbers);
-        (BASE + work + DOCUMENT * self.documents + WORD * self.words) as u64
-    }
-}
-
-impl FitOptions {
-    /// Whether the method can run with only arrays by term in memory.
-    pub(crate) fn suits_shards(&self) -> bool {
-        !self.thorough
-            && match &self.method {
-                Method::None | Method::Lsa(_) | Method::Pca(_) => true,
-                Method::Plsi(settings) => {
-                    settings.options.suits_shards() && settings.topics != TopicCount::HeldOut
-                }
-                Method::Lpi(_) | Method::Words(_) => false,
-            }
-    }
-
-    /// About how many dimensions so many documents get.
-    pub(crate) fn expected_k(&self, documents: usize) -> usize {
-        match &self.method {
-            Method::None | Method::Words(_) => 0,
-            Method::Lsa(settings) | Method::Pca(settings) => match settings.dimensions {
-                Dimensions::Exactly(k) => k,
-                Dimensions::BySize | Dimensions::Energy(_) => Dimensions::by_size(documents),
-            },
-            Method::Plsi(settings) => settings.topics.sizes(documents).iter().sum(),
-            Method::Lpi(settings) => settings.sizes(documents, 20).0,
+    /// Refuses a step that needs more bytes than are allowed.
+    pub fn require(&self, needed: u64) -> Result<()> {
+        match needed > self.memory {
+            true => Err(ModelError::OverBudget { needed, allowed: self.memory }),
+            false => Ok(()),
         }
     }
 
-    /// The `f32` that the solver holds, with the documents in memory or on disk.
-    pub(crate) fn solver_numbers(
-        &self,
-        Sizes { documents, terms, entries, .. }: Sizes,
-        is_held: bool,
-    ) -> usize {
-        let k = self.expected_k(documents).min(documents).min(terms);
-        let rows = if is_held { documents } else { 0 };
-        match &self.method {
-            Method::None | Method::Words(_) => 0,
-            Method::Lsa(_) | Method::Pca(_) => {
-                // Without a norm the spectrum is often too wide for `f32`.
-                let precision = if self.weighting().documents.norm == Norm::None { 2 } else { 1 };
-                let shape = (if is_held { documents } else { documents.min(terms) }, terms);
-                (precision * SvdOptions::numbers_held(shape, k)).max((rows + terms) * k)
-            }
-            // Each factor twice, and the sums of the shards.
-            Method::Plsi(_) => (2 * rows + 4 * terms) * k.next_multiple_of(16),
-            Method::Lpi(settings) => {
-                let (k, neighbors) = settings.sizes(documents, k);
-                let graph = if settings.supervised {
-                    0
-                } else {
-                    SvdOptions::numbers_held((documents, documents), k)
-                        .saturating_sub(12 * 300 * 300)
-                };
-                graph
-                    + 4 * (documents + terms) * k.min(documents)
-                    + 12 * documents * neighbors
-                    + 4 * entries
-            }
-        }
+    /// How to cut rows into blocks, if each row also gets a vector of `dimensions`.
+    pub(crate) fn bounds(&self, dimensions: usize) -> Bounds {
+        let document_weight = 4 + dimensions / 4;
+        Bounds { memory: self.memory, document_weight, folder: self.temp_dir.clone() }
     }
+}
+
+/// Where a job keeps its rows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Place {
+    Memory,
+    Spilled,
+}
+
+/// What the memory of a fit depends on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sizes {
+    pub rows: usize,
+    /// The terms that the method sees.
+    pub terms: usize,
+    /// The counts that are not zero.
+    pub entries: usize,
+    /// The distinct labels, if the fit is supervised.
+    pub labels: usize,
+    /// Bytes that stay in memory wherever the rows are: all words, and the documents' ids and text.
+    pub resident: u64,
+}
+
+/// The memory for so many distinct words of so many bytes in all, in the copies that a fit makes.
+pub(crate) fn word_bytes(words: usize, text: usize) -> u64 {
+    (WORD * words + 4 * text) as u64
+}
+
+pub(crate) fn lexicon_bytes(lexicon: &Lexicon) -> u64 {
+    word_bytes(lexicon.spellings.len(), lexicon.spellings.bytes())
 }

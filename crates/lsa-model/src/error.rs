@@ -28,14 +28,6 @@ pub enum ModelError {
         "this model holds word vectors and no documents; ask it about words, or fit a document model"
     )]
     NoDocuments,
-    /// The model has no vector for a word.
-    #[error("the model has no word `{word}`; {}", if near.is_empty() { "it may be too rare, or a stop word".into() } else { format!("did you mean {}?", near.join(", ")) })]
-    UnknownWord {
-        /// The word asked for.
-        word: String,
-        /// Words of the model that are spelled much like it.
-        near: Vec<String>,
-    },
     /// Word vectors were asked of counts, which have lost the order of the words.
     #[error("word vectors need running text; use `Model::fit_words`")]
     NeedsRunningText,
@@ -44,7 +36,7 @@ pub enum ModelError {
     UnknownLabel {
         /// The label asked for.
         label: String,
-        /// Some that there are.
+        /// Some of the labels that there are.
         known: Vec<String>,
     },
     /// The model kept no field of this name.
@@ -52,26 +44,8 @@ pub enum ModelError {
     UnknownField {
         /// The name asked for.
         name: String,
-        /// Those that there are.
+        /// The fields that there are.
         known: Vec<String>,
-    },
-    /// Dates do not show whether the day or the month comes first.
-    #[error(
-        "the field `{field}` has dates such as `{example}`, and none shows whether the day comes first; say which"
-    )]
-    AmbiguousDates {
-        /// Its name.
-        field: String,
-        /// One of its values.
-        example: String,
-    },
-    /// A field was to be binned by date, and holds something else.
-    #[error("the field `{field}` has `{example}`, which is not a date; leave out the period")]
-    NotDates {
-        /// Its name.
-        field: String,
-        /// One of its values.
-        example: String,
     },
     /// A change would leave none of the model's terms.
     #[error("no word that the model uses would be left; fit a new model, or delete the file")]
@@ -118,35 +92,15 @@ pub enum ModelError {
         "these documents were counted by other rules than the model's; count them with its `read` or `read_additions`"
     )]
     OtherRules,
-    /// The ids of the queries are not those of the judgements.
-    #[error(
-        "the query `{unjudged}` has no judgements, and the judged query `{missing}` is not among the queries; make their ids match"
-    )]
-    UnmatchedQueries {
-        /// A query without judgements.
-        unjudged: String,
-        /// The id of judgements without a query.
-        missing: String,
-    },
-    /// The ids of the model's documents are not those of the judgements.
-    #[error(
-        "the judgements name documents that the model lacks, such as `{missing}`, where its ids look like `{example}`; fit it with the field that holds those ids"
-    )]
-    UnmatchedDocuments {
-        /// A relevant document that the model lacks.
-        missing: String,
-        /// The first document's id.
-        example: String,
-    },
     /// The question needs dimensions, and the model's method is `none`.
     #[error("this model has no latent dimensions; fit one with a method other than `none`")]
     NoSpace,
     /// The model to start from does not suit the fit.
     #[error("a warm start needs a PLSI model, and a PLSI fit with as many topics as it has")]
     UnsuitableStart,
-    /// The fit would not stay within the memory allowed.
+    /// The job would not stay within the memory allowed.
     #[error(
-        "this fit needs at least {} MB, and {} MB are allowed; allow more, or lower the dimensions or the number of terms",
+        "this needs at least {} MB, and {} MB are allowed; allow more, or lower the dimensions or the number of terms",
         needed.div_ceil(1 << 20), allowed >> 20
     )]
     OverBudget {
@@ -159,7 +113,7 @@ pub enum ModelError {
 
 impl ModelError {
     /// Whether the documents, or the memory allowed, do not suffice for a fit.
-    pub fn is_of_fitting(&self) -> bool {
+    pub fn is_fit_failure(&self) -> bool {
         use ModelError::*;
         matches!(
             self,
@@ -177,3 +131,5 @@ impl ModelError {
         }
     }
 }
+
+pub(crate) type Result<T, E = ModelError> = std::result::Result<T, E>;

@@ -1,5 +1,8 @@
 //! The whole pipeline: documents in, and a model that searches, explains and folds in new text.
 //!
+//! Most programs want `lsa-rs`, which adds files, defaults and rows of results. Topics, clusters
+//! and labels are in `lsa-analysis`.
+//!
 //! ```
 //! use lsa_core::Silent;
 //! use lsa_model::{Collection, Document, FitOptions, Model, SearchOptions, TextOptions};
@@ -19,86 +22,53 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod baseline;
+mod blocks;
 mod budget;
-mod classes;
-mod classify;
-mod clusters;
-mod cohesion;
-mod collection;
-mod dates;
-mod documents;
+mod corpus;
 mod error;
-mod evaluate;
 mod fit;
-mod format_1;
-mod groups;
-mod growing_strings;
-mod intake;
-mod keywords;
-mod lpi_fit;
-mod metadata;
+mod format;
+mod info;
+mod method;
 mod model;
-mod nearest;
 mod options;
-mod postings;
-mod reading;
-mod reduce;
-mod retrieval;
-mod running_text;
-mod search;
-mod shelved_fit;
-mod shelved_mixes;
-mod shelved_postings;
-mod similarity;
-mod space;
-mod sparse;
-mod themes;
-mod topics;
+mod query;
+mod stored;
 mod update;
-mod vocabulary;
-mod word_fit;
-mod word_order;
-mod words;
 
-pub use baseline::Baseline;
 pub use budget::Budget;
-pub use classes::Classes;
-pub use classify::Prediction;
-pub use clusters::{Cluster, Clusters};
-pub use cohesion::{Cohesion, TextUnit};
-pub use collection::{Collection, Document};
-pub use dates::{DateOrder, Period};
-pub use documents::Documents;
+pub use corpus::catalog::Keep;
+pub use corpus::classes::Classes;
+pub use corpus::collection::{Collection, sum_rows};
+pub use corpus::document::{Document, Entry, in_batches};
+pub use corpus::running_text::{Chance, RunningText};
 pub use error::ModelError;
-pub use evaluate::{ClusterScores, Trial, compare, compare_and_inspect};
-pub use fit::WeightedCounts;
-pub use groups::{GroupOptions, GroupShare};
-pub use intake::Intake;
-pub use keywords::Keyword;
-pub use metadata::{Fitted, Info, LpiFit, PlsiFit, SvdFit};
-pub use model::{Model, Transformed, Vectors};
-pub use options::{
-    Dimensions, FitOptions, LpiSettings, Method, PlsiSettings, SvdSettings, TermOptions, TopicCount,
-};
-pub use reading::in_batches;
-pub use retrieval::TestQuery;
-pub use running_text::{Collocation, CollocationOptions, Ranking, RunningText};
-pub use search::{Explanation, Mode, SearchOptions};
-pub use similarity::{Comparison, Similarity, TextSize};
-pub use themes::{Annotation, Sign, Themes};
-pub use topics::{Pole, Topic, TopicOptions};
-pub use update::{Change, Drift};
-pub use word_fit::{WordIntake, WordSettings};
-pub use words::WordScore;
+pub use fit::counted::Counted;
+pub use fit::intake::Intake;
+pub use fit::matrix::WeightedCounts;
+pub use fit::words::CountedPairs;
+pub use info::Info;
+pub use method::lpi::{LpiFit, LpiSettings};
+pub use method::plsi::{PlsiFit, PlsiSettings, TopicCount};
+pub use method::summary::{Figure, Summary, counted};
+pub use method::svd::{Dimensions, SvdFit, SvdSettings};
+pub use method::vectors::{Folded, Geometry};
+pub use method::words::{WordFit, WordSettings};
+pub use method::{Fitted, Method};
+pub use model::Model;
+pub use options::{FitOptions, TermOptions};
+pub use query::explain::Explanation;
+pub use query::search::{Mode, SearchOptions};
+pub use query::transform::{Transformed, Vectors};
+pub use stored::documents::Documents;
+pub use stored::space::Space;
+pub use stored::vocabulary::Vocabulary;
+pub use update::change::{Change, Drift};
 
 pub use lsa_counts::{
     Accents, Analyzer, Characters, Frequency, Language, LanguageChoice, Ngrams, Pattern, TermShape,
     TextOptions, Tokenizer,
 };
-pub use lsa_eval::{ClassScores, Coherence, RetrievalScores};
-pub use lsa_neighbors::{Hit, KMeansOptions};
+pub use lsa_neighbors::Hit;
 pub use lsa_search::Answer;
 pub use lsa_weight::Weighting;
-
-type Result<T, E = ModelError> = std::result::Result<T, E>;

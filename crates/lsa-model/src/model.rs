@@ -1,23 +1,21 @@
-//! A fitted model: opening, saving and folding in.
+//! A fitted model: opening it, saving it, and its parts.
 
-use std::error::Error;
 use std::path::Path;
 
-use lsa_core::{Csr, Progress};
-use lsa_counts::{Counter, Tally};
+use lsa_core::TermId;
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
-use lsa_neighbors::Points;
-use lsa_sparse::drop_unused_columns;
 use lsa_store::Container;
-use lsa_weight::Weigher;
 
-use crate::postings::StoredWeights;
-use crate::reading::widen;
-use crate::space::{ENSEMBLE, MAIN, Space, empty_rows};
-use crate::sparse::StoredCounts;
-use crate::vocabulary::Vocabulary;
-use crate::{Collection, Document, Documents, Info, ModelError, Result};
+use crate::error::{ModelError, Result};
+use crate::format::open_info;
+use crate::info::Info;
+use crate::stored::counts::StoredCounts;
+use crate::stored::documents::Documents;
+use crate::stored::space::{ENSEMBLE, MAIN, Space};
+use crate::stored::vocabulary::Vocabulary;
+use crate::stored::weights::StoredWeights;
+use crate::stored::word_order;
 
 /// A fitted pipeline, with its documents.
 ///
@@ -38,43 +36,13 @@ pub struct Model {
     pub(crate) graph: Option<StoredWeights>,
 }
 
-/// A vector for each of some texts.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Vectors {
-    /// In the latent space.
-    Dense(Panel<f32>),
-    /// The weighted terms, for the method `none`.
-    Sparse(Csr<f32>),
-}
-
-/// What [`Model::transform`] gives.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Transformed {
-    /// A row for each text.
-    pub vectors: Vectors,
-    /// The rows of texts without a word that the model uses. Their vectors are zero, or for PLSI
-    /// the topics' shares.
-    pub empty: Vec<usize>,
-}
-
-/// Which half of a weighting applies.
-#[derive(Clone, Copy)]
-pub(crate) enum Role {
-    Document = 0,
-    Query = 1,
-}
-
 impl Model {
-    pub(crate) fn from_container(container: Container) -> Result<Self> {
-        let info = Info::open(&container)?;
+    pub(crate) fn from_container(mut container: Container) -> Result<Self> {
+        let info = open_info(&mut container)?;
         let vocabulary = Vocabulary::open(&container, info.terms)?;
         Ok(Self {
             documents: Documents::open(&container, info.documents)?,
-            counts: StoredCounts::open(
-                &container,
-                "counts",
-                (info.documents, vocabulary.spellings.len()),
-            )?,
+            counts: StoredCounts::open(&container, (info.documents, vocabulary.spellings.len()))?,
             space: Space::open(&container, MAIN, &info.fitted, &info)?,
             postings: StoredWeights::open(&container, "postings")?,
             ensemble: Space::open(&container, ENSEMBLE, &info.ensemble, &info)?,
@@ -100,7 +68,7 @@ impl Model {
         Self::from_container(Container::map(path)?)
     }
 
-    /// From the bytes of a model's file.
+    /// Opens the bytes of a model's file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Self::from_container(Container::from_bytes(bytes)?)
     }
@@ -131,8 +99,8 @@ impl Model {
     }
 
     /// The most common spelling of a column's term.
-    pub fn term(&self, column: usize) -> Result<&str> {
-        self.vocabulary.shown(column)
+    pub fn term(&self, term: impl Into<TermId>) -> Result<&str> {
+        self.vocabulary.shown(term)
     }
 
     /// A row for each document.
@@ -141,122 +109,42 @@ impl Model {
         self.space()?.documents()
     }
 
-    /// The vector of each text.
-    pub fn transform(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Transformed> {
-        self.vectors(&self.tally(texts)?, Role::Document)
+    /// A row for each term, such that cosines compare them: `V·Σ` for LSA and PCA, and
+    /// `√P(topic|word)` for PLSI.
+    pub fn term_vectors(&self) -> Result<Panel<f32>> {
+        self.space()?.comparable_terms()
     }
 
-    /// Counts new documents by the model's rules.
-    pub fn read<E: Error + Send + Sync + 'static>(
-        &self,
-        documents: impl Iterator<Item = Result<Document, E>> + Send,
-        progress: &dyn Progress,
-    ) -> Result<Collection> {
-        Collection::count(
-            documents,
-            Counter::with_analyzer(&self.info.analyzer),
-            Default::default(),
-            progress,
-        )
+    /// Its terms, and the way from words to its columns.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
     }
 
-    /// [`transform`](Self::transform), for documents from [`read`](Self::read) or a matrix.
-    pub fn transform_counted(&self, documents: &Collection) -> Result<Transformed> {
-        self.require_own_rules(documents)?;
-        self.vectors(&documents.tally, Role::Document)
+    /// Its vectors; an error if its method reduces nothing.
+    pub fn space(&self) -> Result<&Space> {
+        self.space.as_ref().ok_or(ModelError::NoSpace)
     }
 
-    /// Text that was counted by other rules has other terms, and would get wrong vectors.
-    pub(crate) fn require_own_rules(&self, documents: &Collection) -> Result<()> {
-        let agrees = documents.catalog.is_from_counts || documents.analyzer == self.info.analyzer;
-        if agrees { Ok(()) } else { Err(ModelError::OtherRules) }
-    }
-
-    pub(crate) fn tally(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Tally<f64>> {
-        Ok(widen(self.info.analyzer.read(texts)?.tally()))
-    }
-
-    pub(crate) fn require_documents(&self) -> Result<()> {
-        if self.info.documents > 0 { Ok(()) } else { Err(ModelError::NoDocuments) }
-    }
-
+    /// Its own space, and then that of a thorough fit.
     pub(crate) fn spaces(&self) -> impl Iterator<Item = &Space> {
         self.space.iter().chain(&self.ensemble)
     }
 
-    pub(crate) fn space(&self) -> Result<&Space> {
-        self.space.as_ref().ok_or(ModelError::NoSpace)
+    /// Refuses a model of word vectors, which has no documents.
+    pub fn require_documents(&self) -> Result<()> {
+        if self.info.documents > 0 { Ok(()) } else { Err(ModelError::NoDocuments) }
     }
 
-    pub(crate) fn vectors(&self, tally: &Tally<f64>, role: Role) -> Result<Transformed> {
-        self.vectors_of(self.vocabulary.project(tally)?, role)
+    /// Whether it holds the order of its documents' words, as a model with phrases or with a
+    /// limit on n-grams does unless it holds no text.
+    pub fn has_word_order(&self) -> bool {
+        word_order::is_in(&self.container)
     }
 
-    /// Of counts in the model's columns.
-    pub(crate) fn vectors_of(&self, counts: Csr<f64>, role: Role) -> Result<Transformed> {
-        let weighted = self.weigh(counts, role)?;
-        Ok(match &self.space {
-            Some(space) => {
-                let (vectors, empty) = space.fold_in(weighted)?;
-                Transformed { vectors: Vectors::Dense(vectors), empty }
-            }
-            None => Transformed {
-                empty: empty_rows(weighted.view()),
-                vectors: Vectors::Sparse(weighted),
-            },
-        })
-    }
-
-    /// The directions of counts in the model's columns, between which the dot product is the cosine.
-    pub(crate) fn directions(&self, counts: Csr<f64>) -> Result<Points> {
-        let weighted = self.weigh(counts, Role::Document)?;
-        Ok(match &self.space {
-            Some(space) => Points::unit_dense(space.points_of(weighted)?.view(), 0.0),
-            None => Points::unit_sparse(weighted.view()),
-        })
-    }
-
-    /// The documents at unit length, so that their dot product is their similarity. Empty ones are zero.
-    pub fn document_points(&self) -> Result<Points> {
-        Ok(match &self.space {
-            Some(space) => Points::unit_dense(space.points()?, 0.0),
-            None => Points::unit_sparse(self.weighted_documents()?.view()),
-        })
-    }
-
-    /// How many documents have no vector, in any of their passages.
-    pub fn empty_documents(&self) -> Result<usize> {
-        if !self.documents.has_passages() {
-            return Ok(self.info.empty_documents);
-        }
-        let points = self.document_points()?;
-        let spans = self.documents.spans()?.into_iter();
-        Ok(spans.filter(|rows| rows.clone().all(|row| points.is_zero(row))).count())
-    }
-
-    /// The matrix that the reducer saw.
-    pub(crate) fn weighted_documents(&self) -> Result<Csr<f32>> {
-        self.require_documents()?;
-        let counts = self.counts.rows(0..self.info.documents)?;
-        self.weigh(self.vocabulary.project_own(counts.view())?, Role::Document)
-    }
-
-    /// Reads only the weights of the terms that occur.
-    pub(crate) fn weigh(&self, counts: Csr<f64>, role: Role) -> Result<Csr<f32>> {
-        let (shape, weighting) = (counts.shape(), self.info.options.weighting());
-        let (counts, used) = drop_unused_columns(counts);
-        let weights = &self.vocabulary.weights[role as usize];
-        let weigher = Weigher {
-            scheme: [weighting.documents, weighting.queries][role as usize],
-            term_weights: used
-                .iter()
-                .map(|&column| weights.at(column))
-                .collect::<Result<_, _>>()?,
-            mean_length: self.info.mean_size.0,
-            mean_distinct: self.info.mean_size.1,
-        };
-        let (offsets, indices, values) = weigher.transform(counts.view())?.into_raw_storage();
-        let indices = indices.into_iter().map(|column| used[column as usize] as u32).collect();
-        Ok(Csr::new(shape, offsets, indices, values))
+    /// Whether a refit can choose its terms as a fresh fit would. If not, it chooses among the
+    /// phrases or n-grams that the model has.
+    pub fn can_choose_terms_anew(&self) -> bool {
+        let Info { analyzer, options, .. } = &self.info;
+        self.has_word_order() || (analyzer.phrases.is_empty() && !options.loses_ngrams(analyzer))
     }
 }

@@ -29,8 +29,10 @@ pub(crate) fn neighbors(
     n: usize,
     progress: &dyn Progress,
 ) -> Result<Vec<Vec<Hit>>, Error> {
-    let (count, next_block) = (rows.rows(), AtomicUsize::new(0));
-    let (index, end) = (Index::new(rows, split.unwrap_or(0)), split.unwrap_or(count));
+    let count = rows.rows();
+    let next_block = AtomicUsize::new(0);
+    let index = Index::new(rows, split.unwrap_or(0));
+    let end = split.unwrap_or(count);
     // Each thread has lists of its own. Merged, they do not depend on which took which block.
     let work = |_| {
         let mut lists = Lists::new(count, n);
@@ -74,7 +76,8 @@ impl<'a> Index<'a> {
         dense.par_rows_mut().zip(frequent).for_each(|(out, (holders, _))| {
             holders.iter().for_each(|(row, &weight)| out[row] = weight)
         });
-        let (mut seen, end) = (vec![0; rows.cols()], if start > 0 { start } else { rows.rows() });
+        let mut seen = vec![0; rows.cols()];
+        let end = if start > 0 { start } else { rows.rows() };
         let terms = &rows.indices()[..rows.proper_indptr()[end] as usize];
         let count = |&term: &u32| {
             seen[term as usize] += 1;
@@ -101,17 +104,16 @@ impl<'a> Index<'a> {
             self.rows.indptr().outer_inds_sz(row).filter_map(ahead).collect()
         };
         let mut terms: Vec<_> = block.clone().map(rare_terms).collect();
-        let (holders, weights) = (self.postings.indices(), self.postings.data());
+        let holders = self.postings.indices();
+        let weights = self.postings.data();
 
         let queries = Panel::<f32>::copy_of(self.dense.view().get(.., block.clone()).transpose());
         for first in (block.start.max(self.start)..self.rows.rows()).step_by(TILE) {
             let tile = first..self.rows.rows().min(first + TILE);
             // The odd length keeps the rows of the scores out of each other's cache sets.
             scores.reshape(block.len(), TILE + 16);
-            let (out, others) = (
-                scores.view_mut().get_mut(.., ..tile.len()),
-                self.dense.view().get(.., tile.clone()),
-            );
+            let out = scores.view_mut().get_mut(.., ..tile.len());
+            let others = self.dense.view().get(.., tile.clone());
             matmul(out, Accum::Replace, queries.view(), others, 1.0, Par::Seq);
             for (row, terms) in block.clone().zip(&mut terms) {
                 let scores = &mut scores.row_mut(row - block.start)[..TILE];

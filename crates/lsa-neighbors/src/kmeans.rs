@@ -95,7 +95,8 @@ impl KMeansOptions {
         rows.iter()
             .zip(&best.nearest)
             .for_each(|(&row, nearest)| distances[row] = nearest.distance);
-        let (step, mut scratch) = (runs.len().div_ceil(ALTERNATIVES).max(1), Panel::default());
+        let step = runs.len().div_ceil(ALTERNATIVES).max(1);
+        let mut scratch = Panel::default();
         let others = runs.step_by(step).map(|run| all.nearest(&run.centres, &mut scratch));
         let alternatives = others.map(|nearest| by_point(&nearest)).collect();
         Ok(Clustering {
@@ -179,7 +180,8 @@ impl Set {
     }
 
     fn start(&self, k: usize, random: &mut Rng) -> Result<Panel<f64>, TooManyClusters> {
-        let (mut chosen, mut distances) = (Vec::new(), Panel::default());
+        let mut chosen = Vec::new();
+        let mut distances = Panel::default();
         let mut gaps: Vec<f32> = self.lengths.iter().map(|_| f32::MAX.sqrt()).collect();
         while chosen.len() < k {
             let running = |sum: &mut f64, &gap: &f32| {
@@ -224,9 +226,12 @@ impl Set {
     /// A point is looked at again only once the centres may have moved by its margin (Hamerly), and
     /// changes the sums only if it moves. An emptied cluster keeps its centre.
     fn lloyd(&self, mut centres: Panel<f64>) -> Run {
-        let (points, k) = (self.lengths.len(), centres.rows());
-        let (mut sums, mut sizes) = (Panel::<f64>::zeros(k, centres.cols()), vec![0.0; k]);
-        let (mut owners, mut margins) = (vec![k; points], vec![0.0f32; points]);
+        let points = self.lengths.len();
+        let k = centres.rows();
+        let mut sums = Panel::<f64>::zeros(k, centres.cols());
+        let mut sizes = vec![0.0; k];
+        let mut owners = vec![k; points];
+        let mut margins = vec![0.0f32; points];
         let mut scratch = Panel::default();
         for _ in 0..MAX_ITERATIONS {
             let mut rows: Vec<usize> = (0..points).filter(|&row| margins[row] <= 0.0).collect();

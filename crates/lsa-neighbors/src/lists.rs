@@ -38,7 +38,8 @@ impl Lists {
         const GROUP: usize = 32;
         let (groups, rest) = scores.as_chunks::<GROUP>();
         for (scores, first) in groups.iter().zip((first..).step_by(GROUP)) {
-            let (own, floors) = (self.floors[row], &self.floors[first..][..GROUP]);
+            let own = self.floors[row];
+            let floors = &self.floors[first..][..GROUP];
             let mut passing = 0u32;
             for at in 0..GROUP {
                 passing |= u32::from((scores[at] >= floors[at]) | (scores[at] >= own)) << at;
@@ -58,8 +59,8 @@ impl Lists {
     fn offer(&mut self, row: usize, other: usize, score: f32) {
         for (list, neighbor) in [(row, other), (other, row)] {
             if score >= self.floors[list] {
-                let (keys, new) =
-                    (&mut self.keys[list * self.width..][..self.width], key(neighbor, score));
+                let keys = &mut self.keys[list * self.width..][..self.width];
+                let new = key(neighbor, score);
                 // Each place gets the middle one of its own key, the new one and the one above.
                 for first in (0..self.width / LANES).rev().map(|group| group * LANES) {
                     let old: [u64; LANES + 1] = *keys[first..].first_chunk().expect("it is padded");

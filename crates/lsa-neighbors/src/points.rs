@@ -73,7 +73,8 @@ impl Points {
     /// For each point, the `n` others with the highest cosines. It compares every pair.
     pub fn neighbors(&self, n: usize) -> Vec<Vec<Hit>> {
         const BATCH: usize = 256;
-        let (size, mut all) = (self.shape().0, Vec::new());
+        let size = self.shape().0;
+        let mut all = Vec::new();
         let cosines: Box<dyn Fn(std::ops::Range<usize>) -> Panel<f32>> = match self {
             Self::Dense(points) => {
                 let scales = inverse_lengths(points.view());

@@ -97,8 +97,9 @@ impl<T: Real> Source<'_, T> {
             Self::Shards(shards) => return Ok(shards.run(task)?),
             Self::Whole(whole) => whole,
         };
-        let (mut sums, counts, by_term) =
-            (Sums::default(), Some(whole.counts.view()), Some(whole.by_term.view()));
+        let mut sums = Sums::default();
+        let counts = Some(whole.counts.view());
+        let by_term = Some(whole.by_term.view());
         task.run(Shard { first_row: 0, counts, by_term, state: &mut whole.state() }, &mut sums)?;
         Ok(sums)
     }

@@ -65,7 +65,8 @@ impl<'a, T: Real> Em<'a, T> {
         mixes: Option<Panel<T>>,
         mut topics: Panel<T>,
     ) -> Result<Self, PlsiError> {
-        let (k, beta) = (options.topics, options.first_beta());
+        let k = options.topics;
+        let beta = options.first_beta();
         match mixes.zip(data.whole()) {
             Some((mut mixes, whole)) => {
                 raise_panel(&mut mixes, beta);
@@ -137,8 +138,11 @@ impl<'a, T: Real> Em<'a, T> {
 
     /// Puts the next factor of one side in `spare`, and returns the objective of `now`.
     fn propose(&mut self, side: usize, momentum: f64) -> Result<f64, PlsiError> {
-        let (options, data, beta) = (self.options, self.data, self.beta);
-        let (own, next) = (&self.now[side], &self.spare[side]);
+        let options = self.options;
+        let data = self.data;
+        let beta = self.beta;
+        let own = &self.now[side];
+        let next = &self.spare[side];
         let scale =
             per_topic(options.topics, |topic| self.now[TOPICS].totals[topic].powf(-beta), 0.0);
         let rescale = per_topic(
@@ -157,7 +161,8 @@ impl<'a, T: Real> Em<'a, T> {
             momentum: (momentum, rescale),
         };
         let found = if side == MIXES { self.next_mixes(rule)? } else { self.next_topics(rule)? };
-        let (next, rows) = (&mut self.spare[side], [data.documents, data.frequencies.len()][side]);
+        let next = &mut self.spare[side];
+        let rows = [data.documents, data.frequencies.len()][side];
         next.totals = found.columns;
         let log_totals = rows as f64 * next.totals.iter().map(|total| total.ln()).sum::<f64>();
         next.log_prior = prior.max(0.0) * (found.log_entries - log_totals);
@@ -182,10 +187,12 @@ impl<'a, T: Real> Em<'a, T> {
     fn next_topics(&mut self, rule: Rule<T>) -> Result<Found, PlsiError> {
         let side =
             Side::Terms { floor: TERM_FLOOR * self.data.tokens / self.options.topics as f64 };
-        let (own, next) = (&self.now[TOPICS].entries, &mut self.spare[TOPICS].entries);
+        let own = &self.now[TOPICS].entries;
+        let next = &mut self.spare[TOPICS].entries;
         // With all documents at hand, each term is done in one go.
         if let Some(whole) = self.data.whole() {
-            let (counts, other) = (whole.by_term.view(), &whole.state()[self.current]);
+            let counts = whole.by_term.view();
+            let other = &whole.state()[self.current];
             return Ok(Sweep { side, rule: &rule, counts, own, other, given: None }.run(next));
         }
         let sums = self.data.run(Step::Terms(rule.clone(), Cow::Borrowed(own)), self.current)?;
@@ -211,8 +218,8 @@ impl<'a, T: Real> Em<'a, T> {
 
     /// Each topic's tokens, and the topics as distributions, still padded.
     pub fn finish(self) -> Result<(Vec<f64>, Panel<T>), PlsiError> {
-        let (mut sizes, [_, topics]) =
-            (self.data.run(Step::Sizes { beta: self.beta }, self.current)?.numbers, self.now);
+        let mut sizes = self.data.run(Step::Sizes { beta: self.beta }, self.current)?.numbers;
+        let [_, topics] = self.now;
         self.data.whole().iter().for_each(|whole| *whole.state() = Default::default());
         sizes.truncate(self.options.topics);
         Ok((sizes, topics.into_distributions(self.beta)))

@@ -156,7 +156,8 @@ impl PlsiOptions {
         rayon::scope(|_| {
             let data = Data::new(counts)?;
             data.check_topics(sizes)?;
-            let (mut held_out, mut earlier) = (None, Vec::new());
+            let mut held_out = None;
+            let mut earlier = Vec::new();
             if self.held_out > 0.0 {
                 let [training, test] = split_documents(counts, documents, self.held_out, self.seed);
                 let training =
@@ -183,8 +184,8 @@ impl PlsiOptions {
         start_of: impl Fn(usize) -> Option<&'s Panel<T>>,
         progress: &dyn Progress,
     ) -> Result<(Vec<Plsi<T>>, Trace), PlsiError> {
-        let (mut members, mut all) =
-            (Vec::<Plsi<T>>::new(), Trace { objectives: Vec::new(), converged: true });
+        let mut members = Vec::<Plsi<T>>::new();
+        let mut all = Trace { objectives: Vec::new(), converged: true };
         for (member, &topics) in sizes.iter().enumerate() {
             let temperature = members
                 .first()

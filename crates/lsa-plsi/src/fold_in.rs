@@ -60,12 +60,16 @@ impl<T: Real> WithSimd for Task<'_, T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let (Self { plsi, topics, weight, counts, gathered, out }, rows) = (self, Rows(simd));
-        let (k, mixing) = (topics.len(), plsi.mixing());
-        let (mask, ones) = (per_topic::<T>(k, |_| 1.0, 0.0), per_topic::<T>(k, |_| 1.0, 1.0));
+        let Self { plsi, topics, weight, counts, gathered, out } = self;
+        let rows = Rows(simd);
+        let k = topics.len();
+        let mixing = plsi.mixing();
+        let mask = per_topic::<T>(k, |_| 1.0, 0.0);
+        let ones = per_topic::<T>(k, |_| 1.0, 1.0);
         let prior = per_topic(k, |_| mixing.document_prior, 0.0);
         let [mut mix, mut before, mut tempered, mut expected] = [(); 4].map(|()| ones.clone());
-        let (mut indices, mut probabilities) = (Vec::new(), Vec::new());
+        let mut indices = Vec::new();
+        let mut probabilities = Vec::new();
 
         for (document, out) in counts.outer_iterator().zip(out.chunks_mut(plsi.topics().cols())) {
             let out = &mut out[topics.clone()];
@@ -101,7 +105,9 @@ impl<T: Real> WithSimd for Task<'_, T> {
             };
 
             mix.fill(T::of(1.0 / k as f64));
-            let (mut last, mut last_gain, mut streak) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
+            let mut last = f64::NEG_INFINITY;
+            let mut last_gain = f64::INFINITY;
+            let mut streak = 0.0;
             for _ in 0..MAX_STEPS {
                 tempered.copy_from_slice(&mix);
                 raise(&mut tempered, mixing.beta);

@@ -92,8 +92,11 @@ impl<S: Simd> Rows<S> {
         sums: &mut [T::Vector<S>],
     ) {
         const BATCH: usize = 32;
-        let (simd, n) = (self.0, weights.len());
-        let (row, scale, other) = (Self::of(row), Self::of(scale), Self::of(entries.other));
+        let simd = self.0;
+        let n = weights.len();
+        let row = Self::of(row);
+        let scale = Self::of(scale);
+        let other = Self::of(entries.other);
         let sums = &mut sums[..n];
         for at in 0..n {
             weights[at] = T::vmul(simd, row[at], scale[at]);
@@ -122,8 +125,8 @@ impl<S: Simd> Rows<S> {
             }
             for ((&index, &count), &probability) in indices.iter().zip(counts).zip(&*probabilities)
             {
-                let (other, ratio) =
-                    (&other[index as usize * n..][..n], T::splat(simd, count / probability));
+                let other = &other[index as usize * n..][..n];
+                let ratio = T::splat(simd, count / probability);
                 for at in 0..n {
                     sums[at] = T::vmul_add(simd, ratio, other[at], sums[at]);
                 }
@@ -153,8 +156,9 @@ impl<S: Simd> Rows<S> {
     #[inline(always)]
     pub fn revive<T: Real>(self, counts: &mut [T], now: &[T], total: T, lift: T) {
         let simd = self.0;
-        let (total, lift, minus_one) =
-            (T::splat(simd, total), T::splat(simd, -lift), T::splat(simd, T::of(-1.0)));
+        let total = T::splat(simd, total);
+        let lift = T::splat(simd, -lift);
+        let minus_one = T::splat(simd, T::of(-1.0));
         for (count, &now) in Self::of_mut(counts).iter_mut().zip(Self::of(now)) {
             let growth = T::vdiv(simd, *count, T::vmul(simd, now, total));
             let shortfall = T::vmul(simd, T::vadd(simd, growth, minus_one), minus_one);
@@ -168,8 +172,8 @@ impl<S: Simd> Rows<S> {
     #[inline(always)]
     pub fn push<T: Real>(self, counts: &mut [T], [now, rescale, before]: [&[T]; 3], momentum: f64) {
         let simd = self.0;
-        let (more, less) =
-            (T::splat(simd, T::of(1.0 + momentum)), T::splat(simd, T::of(1.0 - momentum)));
+        let more = T::splat(simd, T::of(1.0 + momentum));
+        let less = T::splat(simd, T::of(1.0 - momentum));
         let steps = Self::of(now).iter().zip(Self::of(rescale)).zip(Self::of(before));
         for (count, ((&now, &rescale), &before)) in Self::of_mut(counts).iter_mut().zip(steps) {
             let now = T::vmul(simd, now, rescale);
@@ -191,7 +195,8 @@ impl<S: Simd> Rows<S> {
     /// `out = max(row·factor, floor)`. The floor keeps zeros from sticking, and denormals away.
     #[inline(always)]
     pub fn scale_into<T: Real>(self, row: &[T], factor: T, floor: T, out: &mut [T]) {
-        let (factor, floor) = (T::splat(self.0, factor), T::splat(self.0, floor));
+        let factor = T::splat(self.0, factor);
+        let floor = T::splat(self.0, floor);
         for (out, &part) in Self::of_mut(out).iter_mut().zip(Self::of(row)) {
             *out = T::vmax(self.0, T::vmul(self.0, part, factor), floor);
         }

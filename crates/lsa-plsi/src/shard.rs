@@ -113,7 +113,8 @@ impl<T: Real> Sums<T> {
 impl<T: Real> Task<'_, T> {
     /// What to load before [`run`](Self::run), and what to keep after it.
     pub fn needs(&self) -> Needs {
-        let (own, other) = (self.now, 1 - self.now);
+        let own = self.now;
+        let other = 1 - self.now;
         let (counts, by_term, reads, writes) = match &self.step {
             Step::Measure => (true, true, [false; 2], None),
             Step::Cluster(round) => (true, true, [round.centres.is_some(), false], Some(other)),
@@ -132,8 +133,8 @@ impl<T: Real> Task<'_, T> {
     pub fn run(&self, shard: Shard<T>, sums: &mut Sums<T>) -> Result<(), Error> {
         let [own, other] =
             shard.state.get_disjoint_mut([self.now, 1 - self.now]).expect("there are two");
-        let (counts, by_term) =
-            (|| shard.counts.expect("it was needed"), || shard.by_term.expect("it was needed"));
+        let counts = || shard.counts.expect("it was needed");
+        let by_term = || shard.by_term.expect("it was needed");
         match &self.step {
             Step::Measure => {
                 check_counts(counts(), T::widen).map_err(|error| error.below(shard.first_row))?;

@@ -44,13 +44,13 @@ pub(crate) fn topics<T: Real>(
         }
     };
     // On the scale of expected counts, as EM keeps them.
-    let (size, spread) =
-        (data.tokens / k as f64, if warm.is_some() { WARM_SPREAD } else { SPREAD });
+    let size = data.tokens / k as f64;
+    let spread = if warm.is_some() { WARM_SPREAD } else { SPREAD };
     let totals = weighted_row_sum(topics.view(), |_| 1.0);
     topics.par_rows_mut().zip(&data.frequencies).enumerate().for_each(
         |(term, (row, frequency))| {
-            let (base, mut random) =
-                (size * (spread * frequency + 1e-14), scrambled(options.seed, term));
+            let base = size * (spread * frequency + 1e-14);
+            let mut random = scrambled(options.seed, term);
             for (entry, &total) in row.iter_mut().zip(&totals) {
                 // Empty topics that started alike would stay alike.
                 let share =

@@ -64,8 +64,11 @@ pub(crate) struct Found {
 impl<T: Real> Sweep<'_, T> {
     /// `next` comes holding the factor before `own`, and leaves holding the one after.
     pub fn run(&self, next: &mut Panel<T>) -> Found {
-        let (offsets, width) = (self.counts.proper_indptr(), next.cols());
-        let (mut rest, mut tasks, mut first) = (next.as_mut_slice(), Vec::new(), 0);
+        let offsets = self.counts.proper_indptr();
+        let width = next.cols();
+        let mut rest = next.as_mut_slice();
+        let mut tasks = Vec::new();
+        let mut first = 0;
         for end in 1..offsets.len() {
             if offsets[end] - offsets[first] + 4 * (end - first) as u64 >= GRAIN
                 || end + 1 == offsets.len()
@@ -100,21 +103,24 @@ impl<T: Real> WithSimd for Part<'_, T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Found {
-        let (Self { sweep, first, offsets, next }, rows) = (self, Rows(simd));
-        let (rule, width, zero) = (sweep.rule, sweep.own.cols(), T::of(0.0));
+        let Self { sweep, first, offsets, next } = self;
+        let rows = Rows(simd);
+        let rule = sweep.rule;
+        let width = sweep.own.cols();
+        let zero = T::of(0.0);
         let all = offsets[0] as usize..offsets[offsets.len() - 1] as usize;
-        let (indices, counts) =
-            (&sweep.counts.indices()[all.clone()], &sweep.counts.data()[all.clone()]);
-        let (prior, ones) =
-            (per_topic(rule.topics, |_| rule.prior, 0.0), vec![T::of(1.0); rule.topics]);
-        let (mut expected, mut columns) = (vec![zero; width], vec![zero; width]);
-        let (mut probabilities, mut log_entries) = (vec![zero; all.len()], 0.0);
+        let indices = &sweep.counts.indices()[all.clone()];
+        let counts = &sweep.counts.data()[all.clone()];
+        let prior = per_topic(rule.topics, |_| rule.prior, 0.0);
+        let ones = vec![T::of(1.0); rule.topics];
+        let mut expected = vec![zero; width];
+        let mut columns = vec![zero; width];
+        let mut probabilities = vec![zero; all.len()];
+        let mut log_entries = 0.0;
 
         for (at, next) in next.chunks_exact_mut(width).enumerate() {
-            let (own, range) = (
-                sweep.own.row(first + at),
-                offsets[at] as usize - all.start..offsets[at + 1] as usize - all.start,
-            );
+            let own = sweep.own.row(first + at);
+            let range = offsets[at] as usize - all.start..offsets[at + 1] as usize - all.start;
             let entries = Entries {
                 indices: &indices[range.clone()],
                 counts: &counts[range.clone()],

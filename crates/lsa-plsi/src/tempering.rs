@@ -51,7 +51,8 @@ pub(crate) fn search<T: Real>(
     {
         let options = PlsiOptions { temperature: Temperature::Fixed(beta), ..options.clone() };
         let mut em = Em::new(&training, &options, best.2.0.clone(), best.2.1.clone())?;
-        let (mut best_here, mut since_gain) = (f64::NEG_INFINITY, 0);
+        let mut best_here = f64::NEG_INFINITY;
+        let mut since_gain = 0;
         while since_gain < PATIENCE && iterations < options.max_iterations {
             progress.update("tempering", iterations, None)?;
             iterations += 1;

@@ -83,8 +83,8 @@ impl<'py, T: Element> Sparse<'py, T> {
     }
 
     pub fn parts(&self) -> PyResult<Unchecked<'_, T>> {
-        let (indices, values) =
-            (bytemuck::cast_slice(self.indices.as_slice()?), self.values.as_slice()?);
+        let indices = bytemuck::cast_slice(self.indices.as_slice()?);
+        let values = self.values.as_slice()?;
         Ok(Unchecked { shape: self.shape, offsets: &self.offsets, indices, values })
     }
 }
@@ -98,7 +98,8 @@ impl<'a, T> Unchecked<'a, T> {
 
 /// A contiguous array, by rows or by columns.
 pub fn dense<'a, T: Element>(array: &'a Matrix<T>) -> PyResult<MatRef<'a, T>> {
-    let (values, shape) = (array.as_slice()?, array.shape());
+    let values = array.as_slice()?;
+    let shape = array.shape();
     Ok(match array.is_c_contiguous() {
         true => MatRef::from_row_major_slice(values, shape[0], shape[1]),
         false => MatRef::from_column_major_slice(values, shape[0], shape[1]),
@@ -114,14 +115,16 @@ pub fn to_panel<T: Real>(array: &Any) -> PyResult<Panel<T>> {
 }
 
 pub fn panel<T: Float>(py: Python<'_>, panel: Panel<T>) -> Bound<'_, PyAny> {
-    let (shape, (buffer, range)) = ((panel.rows(), panel.cols()), panel.into_buffer());
+    let shape = (panel.rows(), panel.cols());
+    let (buffer, range) = panel.into_buffer();
     let entries = Array1::from_vec(buffer).slice_move(s![range]);
     entries.into_shape_with_order(shape).expect("it has so many").into_pyarray(py).into_any()
 }
 
 /// scipy's `(data, indices, indptr)`, and the shape.
 pub fn csr<T: Element>(py: Python<'_>, matrix: Csr<T>) -> PyResult<Bound<'_, PyAny>> {
-    let (shape, (offsets, indices, values)) = (matrix.shape(), matrix.into_raw_storage());
+    let shape = matrix.shape();
+    let (offsets, indices, values) = matrix.into_raw_storage();
     let indices = bytemuck::cast_vec::<_, i32>(indices).into_pyarray(py);
     let offsets = match i32::try_from(values.len()) {
         Ok(_) => {

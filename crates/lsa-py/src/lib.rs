@@ -2,7 +2,6 @@
 
 mod arrays;
 mod attributes;
-mod cells;
 mod census;
 mod driver;
 mod lpi;
@@ -24,7 +23,7 @@ mod _native {
     #[pymodule_export]
     use crate::lpi::fit_lpi;
     #[pymodule_export]
-    use crate::model::{NativeModel, call, command};
+    use crate::model::NativeModel;
     #[pymodule_export]
     use crate::plsi::{fit_plsi, fold_in_plsi, held_out_perplexity, log_likelihood};
     #[pymodule_export]
@@ -38,16 +37,19 @@ mod _native {
         add_plsi_sums, magnitude, merge_neighbors, neighbors, plsi_step, product, row_summaries,
     };
 
+    /// The `lsa` command, with its exit status.
+    #[pyo3::pyfunction]
+    fn command(py: pyo3::Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| lsa_cli::run(arguments))
+    }
+
     #[pymodule_init]
     fn note_importer(_module: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
         crate::work::IMPORTER.get_or_init(|| std::thread::current().id());
+        lsa_io::hush_caught_panics();
         Ok(())
     }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const MODEL: &str = lsa_cli::embed::MODEL;
-    #[pymodule_export]
-    const DOCUMENTS: &str = lsa_cli::embed::DOCUMENTS;
 }

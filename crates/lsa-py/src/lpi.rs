@@ -29,8 +29,9 @@ impl LpiRequest {
     }
 
     pub fn settings(&self) -> LpiSettings {
-        let (dimensions, neighbors, supervised) =
-            (self.dimensions, self.neighbors, self.classes.is_some());
+        let dimensions = self.dimensions;
+        let neighbors = self.neighbors;
+        let supervised = self.classes.is_some();
         let options = LpiOptions { ridge: self.ridge, ..LpiOptions::new(1) };
         LpiSettings { dimensions, neighbors, supervised, options, ..LpiSettings::default() }
     }

@@ -94,11 +94,13 @@ impl Topics<'_> {
         matrix: &Any,
         work: impl FnOnce(CsrView<T>, Plsi<T>) -> Result<R> + Send,
     ) -> PyResult<R> {
-        let (counts, components) =
-            (Sparse::<T>::of(matrix)?, self.components.extract::<Matrix<T>>()?);
-        let (counts, topics, frequencies) =
-            (counts.parts()?, dense(&components)?, self.frequencies.as_slice()?);
-        let (members, shares) = (vec![topics.ncols()], self.shares.clone());
+        let counts = Sparse::<T>::of(matrix)?;
+        let components = self.components.extract::<Matrix<T>>()?;
+        let counts = counts.parts()?;
+        let topics = dense(&components)?;
+        let frequencies = self.frequencies.as_slice()?;
+        let members = vec![topics.ncols()];
+        let shares = self.shares.clone();
         let mixing = Mixing {
             members,
             shares,

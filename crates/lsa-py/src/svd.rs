@@ -62,7 +62,8 @@ impl SvdRequest {
         rows: MatRef<T>,
         progress: &dyn Progress,
     ) -> Result<Decomposed<T>> {
-        let (matrix, entries) = (DenseOperator::new(rows)?, rows.nrows() * rows.ncols());
+        let matrix = DenseOperator::new(rows)?;
+        let entries = rows.nrows() * rows.ncols();
         let is_tall = rows.nrows() >= 4 * rows.ncols() && rows.ncols() <= 1000 && entries > 100_000;
         if is_tall && let Ok(fitted) = self.fit::<T>(&matrix.squared(), entries, progress) {
             // Squaring is as exact, unless a singular value is tiny beside the entries.
@@ -93,7 +94,8 @@ impl SvdRequest {
         let options =
             SvdOptions { center: self.center, tolerance, seed: self.seed, ..SvdOptions::new(rank) };
         let (svd, report) = options.fit_with_progress::<T>(matrix, progress)?;
-        let (rows, sigmas) = (matrix.shape().0 as f64, svd.singular_values().iter());
+        let rows = matrix.shape().0 as f64;
+        let sigmas = svd.singular_values().iter();
         let (variances, total) = if self.center {
             (
                 sigmas.map(|sigma| sigma * sigma / (rows - 1.0)).collect(),

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::ThreadId;
 use std::time::Duration;
 
-use lsa_cli::embed::Failure;
 use lsa_core::Progress;
+use lsa_rs::ErrorKind;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -42,7 +42,16 @@ pub fn run_apart<T: Send>(
     py: Python,
     work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
 ) -> PyResult<T> {
-    run_in(py, &new_pool()?, work)
+    run_on(py, 0, work)
+}
+
+/// On so many threads of its own; 0 is the usual number.
+pub fn run_on<T: Send>(
+    py: Python,
+    threads: usize,
+    work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
+) -> PyResult<T> {
+    run_in(py, &new_pool(threads)?, work)
 }
 
 fn run_in<T: Send>(
@@ -50,10 +59,12 @@ fn run_in<T: Send>(
     pool: &ThreadPool,
     work: impl FnOnce(&Arc<Interrupt>) -> anyhow::Result<T> + Send,
 ) -> PyResult<T> {
-    let ((sender, receiver), interrupt) = (channel(), &Arc::<Interrupt>::default());
+    let (sender, receiver) = channel();
+    let interrupt = &Arc::<Interrupt>::default();
     let mut signal = Ok(());
     let result = py.detach(|| {
-        let (receiver, signal) = ({ receiver }, &mut signal);
+        let receiver = { receiver };
+        let signal = &mut signal;
         pool.in_place_scope(move |scope| {
             scope.spawn(move |_| _ = sender.send(work(interrupt)));
             loop {
@@ -107,11 +118,11 @@ fn pool() -> PyResult<&'static ThreadPool> {
     if let Some((_, pool)) = known.filter(|known| known.0 == std::process::id()) {
         return Ok(pool);
     }
-    Ok(known.insert((std::process::id(), Box::leak(Box::new(new_pool()?)))).1)
+    Ok(known.insert((std::process::id(), Box::leak(Box::new(new_pool(0)?)))).1)
 }
 
-fn new_pool() -> PyResult<ThreadPool> {
-    ThreadPoolBuilder::new().build().map_err(|error| exception(error.into()))
+fn new_pool(threads: usize) -> PyResult<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| exception(error.into()))
 }
 
 /// What Python itself raised; `OSError` if the system refused something; otherwise `ValueError`.
@@ -119,7 +130,11 @@ pub fn exception(error: anyhow::Error) -> PyErr {
     if let Some(raised) = error.chain().find_map(|cause| cause.downcast_ref::<PyErr>()) {
         return Python::attach(|py| raised.clone_ref(py));
     }
-    let Failure { message, io } = error.downcast().unwrap_or_else(Failure::from);
+    let io = error.chain().find_map(|cause| match cause.downcast_ref() {
+        Some(lsa_rs::Error { kind: ErrorKind::Io(kind), .. }) => Some(*kind),
+        _ => cause.downcast_ref().map(std::io::Error::kind),
+    });
+    let message = format!("{error:#}");
     match io {
         Some(kind) => std::io::Error::new(kind, message).into(),
         // scikit-learn's own words, which its checks look for.

@@ -34,7 +34,8 @@ pub fn magnitude<'py>(rows: &Any<'py>, first_row: usize) -> PyResult<Any<'py>> {
 #[pyfunction]
 pub fn product<'py>(rows: &Any<'py>, block: &Any<'py>) -> PyResult<Any<'py>> {
     fn typed<'py, S: Float, T: Float>(matrix: &Any<'py>, block: &Any) -> PyResult<Any<'py>> {
-        let (rows, block) = (Sparse::<S>::of(matrix)?, to_panel::<T>(block)?);
+        let rows = Sparse::<S>::of(matrix)?;
+        let block = to_panel::<T>(block)?;
         let rows = rows.parts()?;
         let out = run(matrix.py(), rows.values.len(), |_| {
             let rows = rows.view()?;
@@ -69,7 +70,8 @@ type Summaries<'py> = (Bound<'py, PyArray1<f64>>, Bound<'py, PyArray1<u64>>);
 /// Each row's squared length, and its hash.
 #[pyfunction]
 pub fn row_summaries<'py>(rows: &Any<'py>) -> PyResult<Summaries<'py>> {
-    let (py, (rows, squares)) = (rows.py(), narrowed(rows)?);
+    let py = rows.py();
+    let (rows, squares) = narrowed(rows)?;
     Ok((squares.into_pyarray(py), row_digests(rows.view()).into_pyarray(py)))
 }
 
@@ -121,15 +123,19 @@ pub fn plsi_step<'py>(
         task: &[u8],
         mut state: State<'py>,
     ) -> PyResult<(Vec<u8>, State<'py>)> {
-        let (py, task) = (matrices[0].py(), unpack::<Task<T>>(task).map_err(exception)?);
-        let (needs, mut panels) = (task.needs(), [Panel::default(), Panel::default()]);
+        let py = matrices[0].py();
+        let task = unpack::<Task<T>>(task).map_err(exception)?;
+        let needs = task.needs();
+        let mut panels = [Panel::default(), Panel::default()];
         for ((panel, saved), is_read) in panels.iter_mut().zip(&state).zip(needs.reads) {
             if let (Some(saved), true) = (saved, is_read) {
                 *panel = to_panel(saved)?;
             }
         }
-        let (counts, by_term) = (Sparse::<T>::of(matrices[0])?, Sparse::<T>::of(matrices[1])?);
-        let (counts, by_term) = (counts.parts()?, by_term.parts()?);
+        let counts = Sparse::<T>::of(matrices[0])?;
+        let by_term = Sparse::<T>::of(matrices[1])?;
+        let counts = counts.parts()?;
+        let by_term = by_term.parts()?;
         let sums = run(py, usize::MAX, |_| {
             let counts = needs.counts.then(|| counts.view()).transpose()?;
             let by_term = needs.by_term.then(|| by_term.view()).transpose()?;

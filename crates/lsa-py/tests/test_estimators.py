@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import signal
 import threading
 import time
 
@@ -142,6 +143,8 @@ def test_a_grid_search_over_a_pipeline(reducer, themed):
 
 
 def test_ctrl_c_stops_a_fit_that_would_not_end(counts):
+    # A process that was started in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can only fire if the fit has let go of the GIL.
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):

@@ -90,7 +90,7 @@ def test_errors_and_warnings(texts, tmp_path):
         Model.load(tmp_path / "m.lsa")
     for options, part in [
         ({"k": 500}, "at most 48"),
-        ({"colour": 1}, "--colour"),
+        ({"colour": 1}, "no option `colour`"),
         ({"ids": [1] * 48}, "already used"),
         ({"labels": []}, "equally long"),
     ]:

@@ -3,7 +3,7 @@
 const SHOWN_WORDS = 12;
 
 function dimensionsView({ overview, dimensions }) {
-  const isMix = overview.method === "plsi";
+  const isMix = overview.hasMixes;
   const noun = isMix ? "Topic" : "Dimension";
   const detail = h("div.detail", { "aria-live": "polite" });
   const largest = Math.max(...dimensions.map((dimension) => dimension.share));

@@ -5,7 +5,7 @@ const views = data.methods
   ? [["Scores", scoresView], ["Maps", thumbnailsView]]
   : [
       ["Overview", overviewView],
-      data.dimensions.length > 0 && [data.overview.method === "plsi" ? "Topics" : "Dimensions", dimensionsView],
+      data.dimensions.length > 0 && [data.overview.hasMixes ? "Topics" : "Dimensions", dimensionsView],
       data.maps.length > 0 && ["Map", mapView],
     ].filter(Boolean);
 const panels = views.map((_, at) => h("div", { role: "tabpanel", id: `panel${at}`, "aria-labelledby": `tab${at}` }));
@@ -27,7 +27,7 @@ function open(chosen) {
   return tabs[chosen];
 }
 
-const subtitle = data.methods ? "Methods side by side" : METHODS[data.overview.method] + (data.overview.supervised ? ", supervised" : "");
+const subtitle = data.methods ? "Methods side by side" : data.overview.title + (data.overview.supervised ? ", supervised" : "");
 document.title = data.title || subtitle;
 document.body.append(
   h("header", null, h("div", null, h("h1", null, words(document.title)), h("p.note", null, subtitle)), h("div", { role: "tablist" }, tabs)),

@@ -10,7 +10,7 @@ function wordLabels(names) {
 }
 
 function mapView({ overview, dimensions, maps }) {
-  const noun = overview.method === "plsi" ? "topic" : "dimension";
+  const noun = overview.hasMixes ? "topic" : "dimension";
   let map, coloring, haystack, isolated;
 
   const describe = (point) => [

@@ -1,16 +1,7 @@
 // Sizes, options and how the fit went.
 
-const METHODS = {
-  lsa: "Latent semantic analysis",
-  pca: "Principal component analysis",
-  lpi: "Locality preserving indexing",
-  plsi: "Probabilistic latent semantic indexing",
-  words: "Word vectors",
-  none: "Weighted terms, not reduced",
-};
-
 function overviewView({ overview }) {
-  const { method, documents, terms, tokens, k, converged, options, leftOut, curves } = overview;
+  const { method, hasMixes, documents, terms, tokens, k, converged, options, leftOut, curves } = overview;
   const figure = (number, name) => number > 0 && h("div.figure", null, h("b", null, whole(number)), name);
   const facts = (list) =>
     h("dl", null, list.map(([name, value]) => [h("dt", null, name), h("dd", null, value.toLocaleString("en"))]));
@@ -23,7 +14,7 @@ function overviewView({ overview }) {
       figure(documents, "documents"),
       figure(tokens, "words counted"),
       figure(terms, "terms"),
-      figure(k, method === "plsi" ? "topics" : "dimensions"),
+      figure(k, hasMixes ? "topics" : "dimensions"),
       k > 0 &&
         h(
           `div.figure${converged ? "" : ".warning"}`,

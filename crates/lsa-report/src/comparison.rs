@@ -1,6 +1,7 @@
 //! The methods side by side.
 
-use lsa_model::{Clusters, Model, Trial};
+use lsa_analysis::{Clusters, Trial};
+use lsa_model::Model;
 use serde_json::{Value, json};
 
 use crate::{Result, maps, page};
@@ -11,13 +12,13 @@ const SAMPLE: usize = 2000;
 pub struct Thumbnail(Value);
 
 impl Thumbnail {
-    /// Of a model and its clusters, as [`lsa_model::compare_and_inspect`] shows them.
+    /// Draws a model and its clusters, as [`lsa_analysis::compare_and_inspect`] shows them.
     pub fn of(model: &Model, clusters: &Clusters, seed: u64) -> Result<Self> {
         maps::sample(model, Some(clusters), SAMPLE, seed).map(|(_, map)| Self(map))
     }
 }
 
-/// What [`lsa_model::compare`] found.
+/// What [`lsa_analysis::compare`] found.
 pub struct Comparison<'a> {
     /// The page's heading.
     pub title: &'a str,

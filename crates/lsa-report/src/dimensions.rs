@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use lsa_model::{Fitted, Hit, Model, Topic, TopicOptions};
+use lsa_analysis::{Scored, Topic, TopicOptions, coherence, term_shares};
+use lsa_core::{RowId, TermId};
+use lsa_model::{Geometry, Model};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -16,48 +18,48 @@ const RELEVANCES: [f64; 6] = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0];
 
 pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
     let info = model.info();
-    if info.fitted == Fitted::None {
-        return Ok(Vec::new());
-    }
-    let is_mix = matches!(info.fitted, Fitted::Plsi(_));
-    let topics =
-        model.topics(&TopicOptions { terms: WORDS, documents: DOCUMENTS, relevance: None })?;
-    let by_column =
-        |hits: &[Hit]| hits.iter().map(|hit| (hit.row, hit.score)).collect::<BTreeMap<_, _>>();
+    let Some(geometry) = info.fitted.geometry() else { return Ok(Vec::new()) };
+    let is_mix = geometry == Geometry::Mixes;
+    let topics = lsa_analysis::topics(
+        model,
+        &TopicOptions { terms: WORDS, documents: DOCUMENTS, relevance: None },
+    )?;
+    let by_column = |hits: &[Scored<TermId>]| {
+        hits.iter().map(|hit| (hit.id, hit.score)).collect::<BTreeMap<_, _>>()
+    };
     let mut words: Vec<_> = topics
         .iter()
         .map(|topic| by_column(&[&topic.positive.terms[..], &topic.negative.terms].concat()))
         .collect();
     for relevance in RELEVANCES.into_iter().filter(|_| is_mix) {
-        let more = model.topics(&TopicOptions {
-            terms: 2 * WORDS,
-            documents: 0,
-            relevance: Some(relevance),
-        })?;
+        let more = lsa_analysis::topics(
+            model,
+            &TopicOptions { terms: 2 * WORDS, documents: 0, relevance: Some(relevance) },
+        )?;
         words
             .iter_mut()
             .zip(more)
             .for_each(|(words, topic)| words.extend(by_column(&topic.positive.terms)));
     }
-    let leading = |topic: &Topic| topic.positive.terms.iter().take(10).map(|hit| hit.row).collect();
+    let leading = |topic: &Topic| topic.positive.terms.iter().take(10).map(|hit| hit.id).collect();
     let coherence: Vec<Option<f64>> = match info.documents {
         _ if is_mix => topics.iter().map(|topic| Some(topic.coherence?.npmi)).collect(),
         0 => vec![None; topics.len()],
-        _ => model
-            .coherence(&topics.iter().map(leading).collect::<Vec<_>>())?
+        _ => coherence(model, &topics.iter().map(leading).collect::<Vec<_>>())?
             .iter()
             .map(|both| Some(both.npmi))
             .collect(),
     };
-    let (shares, mut labels) = (model.term_shares()?, label_shares(model, is_mix)?.into_iter());
-    let documents = |hits: &[Hit]| {
-        let document = |hit: &Hit| {
-            Ok(json!([model.documents().name(hit.row)?, model.documents().excerpt(hit.row)?]))
+    let shares = term_shares(model)?;
+    let mut labels = label_shares(model, is_mix)?.into_iter();
+    let documents = |hits: &[Scored<RowId>]| {
+        let document = |hit: &Scored<RowId>| {
+            Ok(json!([model.documents().name(hit.id)?, model.documents().excerpt(hit.id)?]))
         };
         hits.iter().map(document).collect::<Result<Vec<_>>>()
     };
-    let describe = |((topic, words), coherence): ((&Topic, BTreeMap<usize, f32>), Option<f64>)| {
-        let word = |(column, weight)| {
+    let describe = |((topic, words), coherence): ((&Topic, BTreeMap<TermId, f32>), Option<f64>)| {
+        let word = |(column, weight): (TermId, f32)| {
             Ok(json!([model.term(column)?, short(weight), short(shares[column])]))
         };
         // Several dimensions may share a pole, so the other one is named too.
@@ -66,7 +68,7 @@ pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
             .terms
             .iter()
             .take(2)
-            .map(|hit| model.term(hit.row))
+            .map(|hit| model.term(hit.id))
             .collect::<Result<Vec<_>>>()?;
         let own = || topic.name.split(' ').take(2).collect::<Vec<_>>().join(" ");
         Ok(json!({
@@ -90,7 +92,8 @@ fn label_shares(model: &Model, is_mix: bool) -> Result<Vec<Vec<(String, f64)>>> 
     }
     let vectors = model.document_vectors()?;
     let of_dimension = |dimension: usize| {
-        let (mut sums, mut total) = (vec![(0.0, 0.0); classes.names.len()], f64::MIN_POSITIVE);
+        let mut sums = vec![(0.0, 0.0); classes.names.len()];
+        let mut total = f64::MIN_POSITIVE;
         for (&value, class) in vectors.col(dimension).iter().zip(&classes.of_row) {
             let (value, part) =
                 (f64::from(value), f64::from(if is_mix { value } else { value * value }));

@@ -11,7 +11,8 @@ const EXAGGERATED_EPOCHS: usize = 150;
 
 /// Each list holds equally many other points, with their cosines.
 pub(crate) fn layout(neighbors: &[Vec<Hit>], seed: u64) -> Panel<f32> {
-    let (size, mut random) = (neighbors.len(), fastrand::Rng::with_seed(seed));
+    let size = neighbors.len();
+    let mut random = fastrand::Rng::with_seed(seed);
     let start = Panel::from_fn(size, 2, |_, _| (random.f32() - 0.5) * 1e-3);
     if size < 5 {
         return start;

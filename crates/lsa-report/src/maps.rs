@@ -1,8 +1,10 @@
 //! The points of a map: where they lie, what they are called, and how they can be coloured.
 
+use lsa_analysis::{Clusters, KMeansOptions, Sign, cluster, topic_themes};
+use lsa_core::{TermId, ThemeId};
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
-use lsa_model::{Clusters, Fitted, KMeansOptions, Model, ModelError, Sign};
+use lsa_model::{Model, ModelError};
 use lsa_neighbors::Points;
 use serde_json::{Value, json};
 
@@ -23,23 +25,27 @@ fn room((points, numbers): (usize, usize), model: &Model) -> usize {
 
 pub(crate) fn of_documents(model: &Model, options: &ReportOptions) -> Result<Value> {
     let clustering = KMeansOptions { clusters: options.clusters, restarts: 3, seed: options.seed };
-    let clusters = match model.cluster(&clustering) {
+    let clusters = match cluster(model, &clustering) {
         Err(ModelError::Clusters(_)) if options.clusters.is_none() => None,
         result => Some(result?),
     };
     let size = options.sample.map_or(room(DOCUMENTS, model), usize::from);
     let (rows, mut map) = sample(model, clusters.as_ref(), size, options.seed)?;
-    if model.info().fitted != Fitted::None {
+    if model.space().is_ok() {
         let vectors = model.document_vectors()?;
         map["coordinates"] = coordinates(vectors, &rows);
-        let themes = model.topic_themes()?;
-        let name = |(theme, name): (usize, &String)| match themes.source(theme) {
-            (topic, None) => format!("{} {name}", topic + 1),
-            (topic, Some(Sign::Positive)) => format!("{}+ {name}", topic + 1),
-            (topic, Some(Sign::Negative)) => format!("{}− {name}", topic + 1),
+        let themes = topic_themes(model)?;
+        let name = |(theme, name): (usize, &String)| match themes.source(ThemeId(theme)) {
+            (topic, None) => format!("{} {name}", topic.number()),
+            (topic, Some(Sign::Positive)) => format!("{}+ {name}", topic.number()),
+            (topic, Some(Sign::Negative)) => format!("{}− {name}", topic.number()),
         };
         let names = themes.names.iter().enumerate().map(name).collect();
-        let topics = coloring("topic", names, rows.iter().map(|&row| themes.assignments[row]));
+        let topics = coloring(
+            "topic",
+            names,
+            rows.iter().map(|&row| themes.assignments[row].map(|theme| theme.0)),
+        );
         map["colorings"].as_array_mut().expect("it is a list").push(topics);
     }
     Ok(map)
@@ -52,14 +58,16 @@ pub(crate) fn sample(
     size: usize,
     seed: u64,
 ) -> Result<(Vec<usize>, Value)> {
-    let (documents, points) = (model.documents(), model.document_points()?);
+    let documents = model.documents();
+    let points = model.document_points()?;
     let mut rows: Vec<usize> =
         (0..model.info().documents).filter(|&row| !points.is_zero(row)).collect();
     let total = rows.len();
     fastrand::Rng::with_seed(seed).shuffle(&mut rows);
     rows.truncate(size);
 
-    let (classes, mut colorings) = (documents.classes()?, Vec::new());
+    let classes = documents.classes()?;
+    let mut colorings = Vec::new();
     if !classes.names.is_empty() {
         colorings.push(coloring(
             "label",
@@ -72,7 +80,7 @@ pub(crate) fn sample(
         colorings.push(coloring(
             "cluster",
             numbered(&names),
-            rows.iter().map(|&row| found.assignments[row]),
+            rows.iter().map(|&row| found.assignments[row].map(|cluster| cluster.0)),
         ));
     }
     let kind = if documents.has_passages() { "passages" } else { "documents" };
@@ -86,8 +94,10 @@ pub(crate) fn sample(
 
 /// Of the most frequent words, numbers aside.
 pub(crate) fn of_words(model: &Model, options: &ReportOptions) -> Result<Value> {
-    let (vectors, mut columns, mut names) = (model.term_vectors()?, Vec::new(), Vec::new());
-    for column in model.columns_by_frequency()? {
+    let vectors = model.term_vectors()?;
+    let mut columns = Vec::new();
+    let mut names = Vec::new();
+    for TermId(column) in model.vocabulary().by_frequency()? {
         let word = model.term(column)?;
         let has_vector = vectors.row(column).iter().any(|value| value.is_normal());
         if columns.len() < room(WORDS, model) && word.contains(char::is_alphabetic) && has_vector {
@@ -143,7 +153,8 @@ fn coordinates(vectors: MatRef<f32>, rows: &[usize]) -> Value {
 
 fn coloring(by: &str, names: Vec<String>, groups: impl Iterator<Item = Option<usize>>) -> Value {
     // Only the groups that occur, since there may be as many labels as documents.
-    let (mut numbers, mut used) = (vec![NO_GROUP; names.len()], Vec::new());
+    let mut numbers = vec![NO_GROUP; names.len()];
+    let mut used = Vec::new();
     let number = |group: Option<usize>| {
         group.map_or(NO_GROUP, |group| {
             if numbers[group] == NO_GROUP {

@@ -1,14 +1,18 @@
 //! Sizes, options and how the fit went.
 
-use lsa_model::{Fitted, Frequency, Method, Model};
+use std::collections::BTreeMap;
+
+use lsa_model::{Frequency, Geometry, Method, Model};
 use serde_json::{Value, json};
 
 use crate::Result;
 use crate::page::short;
 
 pub(crate) fn of(model: &Model) -> Result<Value> {
-    let (info, documents) = (model.info(), model.documents());
-    let (analyzer, terms) = (&info.analyzer, info.options.terms);
+    let info = model.info();
+    let documents = model.documents();
+    let analyzer = &info.analyzer;
+    let terms = info.options.terms;
     let limit = |limit: Frequency| match limit {
         Frequency::Documents(count) => count.to_string(),
         Frequency::Share(share) => format!("{}%", short(100.0 * share)),
@@ -49,40 +53,31 @@ pub(crate) fn of(model: &Model) -> Result<Value> {
             .iter()
             .map(|(reason, count)| (format!("Skipped on reading: {reason}"), *count)),
     );
-    let shorts = |values: &[f64]| values.iter().copied().map(short).collect::<Vec<_>>();
-    let background = if let Fitted::Plsi(fit) = &info.fitted { fit.mixing.background } else { 0.0 };
-    let curves = match &info.fitted {
-        Fitted::None => json!({}),
-        Fitted::Svd(fit) | Fitted::Words(fit) => {
-            json!({ "scree": shorts(&fit.singular_values), "energy": shorts(&fit.energy) })
-        }
-        Fitted::Plsi(fit) => {
-            options.push(("Tempering", Some(short(fit.mixing.beta).to_string())));
-            options.push(("Background share", Some(short(fit.mixing.background).to_string())));
-            options.push(("Perplexity", Some(short(fit.perplexity).to_string())));
-            json!({ "likelihood": fit.log_likelihood.iter().map(|sum| sum / info.tokens).collect::<Vec<_>>() })
-        }
-        Fitted::Lpi(fit) => {
-            left_out.push((
-                format!("{rows} without neighbours, or repeated"),
-                fit.report.isolated as u64,
-            ));
-            left_out.push((format!("{rows} in small cliques"), fit.report.set_aside as u64));
-            json!({ "locality": shorts(&fit.report.eigenvalues) })
-        }
+    let summary = info.summary();
+    let highlights = summary.highlights.iter();
+    options.extend(highlights.map(|&(title, value)| (title, Some(short(value).to_string()))));
+    let unused_rows = summary.left_out.iter();
+    left_out.extend(unused_rows.map(|&(why, count)| (format!("{rows} {why}"), count as u64)));
+    // A log-likelihood ends by changing in its last digits, so it keeps them all.
+    let curve = |(name, values): (&'static str, Vec<f64>)| match name {
+        "likelihood" => (name, values),
+        _ => (name, values.into_iter().map(short).collect()),
     };
+    let curves: BTreeMap<_, Vec<f64>> = summary.curves.into_iter().map(curve).collect();
     options.push(("Seed", Some(info.options.seed.to_string())));
     options.retain(|option| option.1.is_some());
     left_out.retain(|entry| entry.1 > 0);
     Ok(json!({
         "method": info.options.method.name(),
+        "title": info.options.method.title(),
+        "hasMixes": info.fitted.geometry() == Some(Geometry::Mixes),
         "supervised": info.options.method.is_supervised(),
         "converged": info.fitted.converged(),
         "documents": documents.count()?,
         "terms": info.terms,
         "tokens": info.tokens.round(),
         "k": info.fitted.dimensions(),
-        "topicalShare": 1.0 - background,
+        "topicalShare": 1.0 - summary.background,
         "options": options,
         "leftOut": left_out,
         "curves": curves,

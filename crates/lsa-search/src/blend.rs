@@ -120,7 +120,8 @@ impl<I: Index> Ranker<'_, I> {
     }
 
     fn cosine(&self, direction: &Direction, document: usize) -> Result<f32, I::Error> {
-        let (mut point, mut dot) = (vec![0.0; direction.point.len()], Vec::with_capacity(1));
+        let mut point = vec![0.0; direction.point.len()];
+        let mut dot = Vec::with_capacity(1);
         self.index.point(direction.space, document, &mut point)?;
         row_dots(&direction.point, std::iter::once(&point[..]), &mut dot);
         Ok(dot[0])
@@ -149,18 +150,18 @@ impl<I: Index> Ranker<'_, I> {
     }
 
     fn rank(&mut self, directions: &[Direction], n: usize) -> Result<Vec<Hit>, I::Error> {
-        let (documents, scale) = (self.scores.len(), self.best(1)[0].score.recip());
+        let documents = self.scores.len();
+        let scale = self.best(1)[0].score.recip();
         let mut depth = n.saturating_mul(8).max(SEEDS);
-        let (mut best, mut done) = (TopN::above(n, 0.0), 0);
+        let mut best = TopN::above(n, 0.0);
+        let mut done = 0;
         while self.index.graph().is_none() && depth < documents / 4 {
             let candidates = self.best(depth);
             for hit in &candidates[done..] {
                 best.offer(hit.row, self.mix(directions, hit.row, hit.score * scale)?);
             }
-            let (hits, rest) = (
-                best.clone().into_hits(),
-                candidates.get(depth - 1).map_or(0.0, |hit| hit.score * scale),
-            );
+            let hits = best.clone().into_hits();
+            let rest = candidates.get(depth - 1).map_or(0.0, |hit| hit.score * scale);
             let reach = 1.0 - lexical_weight(directions) * (1.0 - rest) + 1e-6;
             if hits.len() == n && hits.last().is_none_or(|last| last.score > reach) {
                 return Ok(hits);

@@ -21,7 +21,7 @@ mod transpose;
 
 pub use check::{check_counts, check_rows};
 pub use convert::csr_of_sparse;
-pub use memory::{prefetch, read_ahead, release_freed_memory, zeroed};
+pub use memory::{prefetch, read_ahead, release_freed_memory, use_one_heap, zeroed};
 pub use rows::{
     SparseRows, build_rows, drop_unused_columns, filter_entries, map_entries, select_rows,
     with_values,

@@ -38,6 +38,17 @@ pub fn release_freed_memory() {
     }
 }
 
+/// Makes all threads share one heap. Call it before they start.
+///
+/// glibc otherwise reserves 64 MB of addresses for each, which a limit on those cannot spare.
+pub fn use_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only sets a parameter of the allocator.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// Asks for the cache line at `place`, which need not be valid, ahead of its use.
 #[inline(always)]
 pub fn prefetch<T>(place: *const T) {

@@ -57,9 +57,12 @@ impl<T: Pod + Send + Sync> SparseRows<T> {
     /// If a row's columns do not rise, or reach `cols`.
     pub fn stack(parts: Vec<Self>, cols: usize) -> Csr<T> {
         let nnz = parts.iter().map(|part| part.indices.len()).sum();
-        let (mut indices, mut values) = (zeroed(nnz), zeroed(nnz));
-        let (mut offsets, mut start) = (vec![0], 0);
-        let (mut indices_left, mut values_left) = (&mut indices[..], &mut values[..]);
+        let mut indices = zeroed(nnz);
+        let mut values = zeroed(nnz);
+        let mut offsets = vec![0];
+        let mut start = 0;
+        let mut indices_left = &mut indices[..];
+        let mut values_left = &mut values[..];
         let mut copies = Vec::new();
         for part in parts {
             let len = part.indices.len();
@@ -75,6 +78,16 @@ impl<T: Pod + Send + Sync> SparseRows<T> {
             values.copy_from_slice(&part.values);
         });
         Csr::new((offsets.len() - 1, cols), offsets, indices, values)
+    }
+}
+
+/// Takes over the rows of a matrix, without a copy of its entries.
+impl<T> From<Csr<T>> for SparseRows<T> {
+    fn from(matrix: Csr<T>) -> Self {
+        assert!(matrix.is_csr(), "the matrix must be stored by rows");
+        let ends = matrix.proper_indptr()[1..].iter().map(|&end| end as usize).collect();
+        let (_, indices, values) = matrix.into_raw_storage();
+        Self { ends, indices, values }
     }
 }
 
@@ -119,8 +132,8 @@ pub fn select_rows<T: Pod + Send + Sync>(matrix: CsrView<T>, rows: &[usize]) -> 
 
 /// The matrix without its empty columns, and the old number of each that is left.
 pub fn drop_unused_columns<T>(matrix: Csr<T>) -> (Csr<T>, Vec<usize>) {
-    let ((rows, cols), (offsets, mut indices, values)) =
-        (matrix.shape(), matrix.into_raw_storage());
+    let (rows, cols) = matrix.shape();
+    let (offsets, mut indices, values) = matrix.into_raw_storage();
     let mut new_number = vec![u32::MAX; cols];
     indices.iter().for_each(|&column| new_number[column as usize] = 0);
     let used: Vec<usize> = (0..cols).filter(|&column| new_number[column] == 0).collect();
@@ -134,8 +147,9 @@ pub fn map_entries<S: Copy + Sync, T: Pod + Send>(
     matrix: Csr<S>,
     convert: impl Fn(S) -> T + Sync,
 ) -> Csr<T> {
-    let (storage, shape, (offsets, indices, old)) =
-        (matrix.storage(), matrix.shape(), matrix.into_raw_storage());
+    let storage = matrix.storage();
+    let shape = matrix.shape();
+    let (offsets, indices, old) = matrix.into_raw_storage();
     let mut values = zeroed::<T>(old.len());
     values.par_chunks_mut(COPY_CHUNK).zip(old.par_chunks(COPY_CHUNK)).for_each(|(values, old)| {
         values.iter_mut().zip(old).for_each(|(value, &old)| *value = convert(old));

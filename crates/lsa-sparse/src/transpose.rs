@@ -16,7 +16,8 @@ pub fn transpose<T: Pod + Send + Sync>(matrix: CsrView<T>) -> Csr<T> {
     let (rows, cols) = matrix.shape();
     let nnz = matrix.nnz();
     let row_offsets = matrix.proper_indptr();
-    let (columns, values) = (matrix.indices(), matrix.data());
+    let columns = matrix.indices();
+    let values = matrix.data();
 
     // Each part has a cursor for every column, so parts must be fewer than entries per column.
     let parts = rayon::current_num_threads().min(nnz / (cols + 4096)).max(1);
@@ -41,10 +42,12 @@ pub fn transpose<T: Pod + Send + Sync>(matrix: CsrView<T>) -> Csr<T> {
         offsets[column + 1] = next;
     }
 
-    let (mut new_indices, mut new_values) = (zeroed::<u32>(nnz), zeroed::<T>(nnz));
+    let mut new_indices = zeroed::<u32>(nnz);
+    let mut new_values = zeroed::<T>(nnz);
     let targets = (Shared(new_indices.as_mut_ptr()), Shared(new_values.as_mut_ptr()));
     cursors.par_iter_mut().enumerate().for_each(|(part, cursor)| {
-        let (index_target, value_target) = (&targets.0, &targets.1);
+        let index_target = &targets.0;
+        let value_target = &targets.1;
         for row in first_row(part)..first_row(part + 1) {
             let range = entries(row, row + 1);
             for (&column, &value) in columns[range.clone()].iter().zip(&values[range]) {

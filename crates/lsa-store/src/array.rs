@@ -82,6 +82,11 @@ impl StringArray {
         self.len() == 0
     }
 
+    /// The length of all the strings together, in bytes.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     /// One string.
     pub fn get(&self, index: usize) -> Result<&str, StoreError> {
         str::from_utf8(self.text.get(self.offsets.span(index)?)?).map_err(|_| self.text.damaged())
@@ -94,7 +99,8 @@ impl StringArray {
 
     /// The place of `wanted`, if the strings are in byte order.
     pub fn find_sorted(&self, wanted: &str) -> Result<Option<usize>, StoreError> {
-        let (mut low, mut high) = (0, self.len());
+        let mut low = 0;
+        let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
             match self.get(middle)?.cmp(wanted) {

@@ -25,8 +25,21 @@ impl Container {
         name: &str,
         array: impl AsRef<[T]> + Send + Sync + 'static,
     ) {
-        let backing = Backing::Owned(Box::new(Owned(array, PhantomData)));
+        self.insert(name, Backing::Owned(Box::new(Owned(array, PhantomData))));
+    }
+
+    pub(crate) fn insert(&mut self, name: &str, backing: Backing) {
         self.sections.insert(name.into(), Arc::new(Section { name: name.into(), backing }));
+    }
+
+    /// Takes an array or a value out, if it is there.
+    pub fn remove(&mut self, name: &str) {
+        self.sections.remove(name);
+    }
+
+    /// Gives back the memory that reading mapped files has taken. They are read again on demand.
+    pub fn release_pages(&self) {
+        self.sections.values().for_each(|section| section.release_pages());
     }
 
     /// Adds or replaces strings, given as their joined text and the offsets around each.

@@ -14,6 +14,12 @@ pub enum StoreError {
         /// The file's format version.
         found: u32,
     },
+    /// The file was written by a later release, with a setting that this one does not know.
+    #[error("it is from a newer release ({cause:.200}); upgrade to open it")]
+    NewerSetting {
+        /// What was not understood.
+        cause: String,
+    },
     /// The file's end is missing.
     #[error("it is cut short, at {found} bytes of {expected}; copy it again or refit it")]
     Truncated {

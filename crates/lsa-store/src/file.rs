@@ -10,11 +10,11 @@ use memmap2::{Mmap, MmapMut};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{decode, encode};
-use crate::section::{Backing, CHUNK, Section};
+use crate::section::{Backing, CHUNK, Pages, Section};
 use crate::{AtomicFile, Container, StoreError};
 
 /// The newest format that this release reads, and the one that it writes.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 /// The first byte keeps the file from passing for text.
 const MAGIC: [u8; 8] = *b"\x89LSA\r\n\x1a\n";
 const ALIGNMENT: usize = 64;
@@ -90,13 +90,13 @@ impl Container {
         if len <= COPY_IN_MEMORY {
             let mut copy = MmapMut::map_anon(len as usize)?;
             file.read_exact(&mut copy)?;
-            return Self::of_map(copy.make_read_only()?);
+            return Self::of_map(copy.make_read_only()?, Pages::Copied);
         }
         let mut copy = tempfile::tempfile()?;
         std::io::copy(&mut file, &mut copy)?;
         // SAFETY: the copy has no name, and is not written to again.
         #[allow(unsafe_code)]
-        Self::of_map(unsafe { Mmap::map(&copy) }?)
+        Self::of_map(unsafe { Mmap::map(&copy) }?, Pages::Mapped)
     }
 
     /// [`open`](Self::open) without the copy, so that only what is used is ever read.
@@ -107,17 +107,17 @@ impl Container {
         let file = open_container(path)?;
         // SAFETY: saving replaces the file by renaming, which leaves the mapped one unchanged.
         #[allow(unsafe_code)]
-        Self::of_map(unsafe { Mmap::map(&file) }?)
+        Self::of_map(unsafe { Mmap::map(&file) }?, Pages::Mapped)
     }
 
     /// [`open`](Self::open), for a copy of a file's bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoreError> {
         let mut copy = MmapMut::map_anon(bytes.len())?;
         copy.copy_from_slice(bytes);
-        Self::of_map(copy.make_read_only()?)
+        Self::of_map(copy.make_read_only()?, Pages::Copied)
     }
 
-    fn of_map(file: Mmap) -> Result<Self, StoreError> {
+    fn of_map(file: Mmap, pages: fn(Arc<Mmap>) -> Pages) -> Result<Self, StoreError> {
         let file = Arc::new(file);
         let (entries, mut end) = read_directory(&file)?;
         let mut ranges = Vec::new();
@@ -136,10 +136,7 @@ impl Container {
             if !is_padded || checksums.len() != range.len().div_ceil(CHUNK) {
                 return Err(StoreError::damaged(&name));
             }
-            let checked = checksums.iter().map(|_| false.into()).collect();
-            let backing =
-                Backing::Mapped { file: file.clone(), range, checksums, checked, own_file: None };
-            container.sections.insert(name.clone(), Arc::new(Section { name, backing }));
+            container.insert(&name, Backing::checked(pages(file.clone()), range, checksums));
         }
         Ok(container)
     }
@@ -150,7 +147,8 @@ fn open_container(path: &Path) -> Result<File, StoreError> {
     if !path.metadata()?.is_file() {
         return Err(StoreError::NotAContainer);
     }
-    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    let mut file = File::open(path)?;
+    let mut start = Vec::new();
     (&file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
     file.rewind()?;
     if MAGIC.starts_with(&start) { Ok(file) } else { Err(StoreError::NotAContainer) }

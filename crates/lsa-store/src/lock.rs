@@ -19,7 +19,8 @@ impl WriteLock {
             let file = open_for_writing(path)?;
             file.lock()?;
             // The last holder may have put another file in its place meanwhile.
-            let (held, current) = (file.metadata()?, path.metadata()?);
+            let held = file.metadata()?;
+            let current = path.metadata()?;
             if (held.dev(), held.ino()) == (current.dev(), current.ino()) {
                 return Ok(Self { _held: file });
             }

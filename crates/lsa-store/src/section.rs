@@ -1,16 +1,16 @@
 //! A run of bytes, in memory or in a mapped file.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use memmap2::Mmap;
 use rayon::prelude::*;
 
 use crate::StoreError;
-use crate::spill::read_at;
+use crate::positioned::read_at;
 
 /// Bytes under one checksum.
 pub(crate) const CHUNK: usize = 32 << 10;
@@ -26,26 +26,78 @@ pub(crate) struct Section {
 
 pub(crate) enum Backing {
     Owned(Box<dyn OwnedBytes>),
-    Mapped {
-        file: Arc<Mmap>,
+    /// Bytes from a file, each chunk of which is checked when it is first read.
+    Checked {
+        pages: Pages,
         range: Range<usize>,
         checksums: Vec<u32>,
         checked: Vec<AtomicBool>,
-        /// If the section is all of a temporary file.
-        own_file: Option<File>,
     },
 }
 
-impl Section {
-    fn unchecked(&self) -> &[u8] {
-        match &self.backing {
-            Backing::Owned(owned) => owned.bytes(),
-            Backing::Mapped { file, range, .. } => &file[range.clone()],
+impl Backing {
+    pub fn checked(pages: Pages, range: Range<usize>, checksums: Vec<u32>) -> Self {
+        let checked = checksums.iter().map(|_| false.into()).collect();
+        Self::Checked { pages, range, checksums, checked }
+    }
+}
+
+/// Where the bytes of a file are.
+pub(crate) enum Pages {
+    /// In a copy that only memory holds.
+    Copied(Arc<Mmap>),
+    Mapped(Arc<Mmap>),
+    /// In a temporary file, which takes no address space until it is read.
+    Spilled {
+        file: File,
+        map: OnceLock<Mmap>,
+    },
+}
+
+#[allow(unsafe_code)]
+impl Pages {
+    #[inline]
+    fn bytes(&self) -> io::Result<&[u8]> {
+        match self {
+            Self::Copied(map) | Self::Mapped(map) => Ok(map),
+            Self::Spilled { file, map } => match map.get() {
+                Some(map) => Ok(map),
+                None => {
+                    // SAFETY: the file has no name, and is not written to again.
+                    let new = unsafe { Mmap::map(file) }?;
+                    Ok(map.get_or_init(|| new))
+                }
+            },
         }
     }
 
+    fn release(&self, _range: &Range<usize>) {
+        let _map = match self {
+            Self::Copied(_) => None,
+            Self::Mapped(map) => Some(&**map),
+            Self::Spilled { map, .. } => map.get(),
+        };
+        #[cfg(unix)]
+        if let Some(map) = _map {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the map is read-only and of a file, so the same bytes are read again.
+            unsafe { map.unchecked_advise_range(advice, _range.start, _range.len()) }.ok();
+        }
+    }
+}
+
+impl Section {
     pub fn len(&self) -> usize {
-        self.unchecked().len()
+        match &self.backing {
+            Backing::Owned(owned) => owned.bytes().len(),
+            Backing::Checked { range, .. } => range.len(),
+        }
+    }
+
+    pub fn release_pages(&self) {
+        if let Backing::Checked { pages, range, .. } = &self.backing {
+            pages.release(range);
+        }
     }
 
     pub fn damaged(&self) -> StoreError {
@@ -54,9 +106,13 @@ impl Section {
 
     /// The bytes in `range`, once the chunks that they lie in have been checked.
     pub fn get(&self, range: Range<usize>) -> Result<&[u8], StoreError> {
-        let all = self.unchecked();
+        let (all, checksums, checked) = match &self.backing {
+            Backing::Owned(owned) => return owned.bytes().get(range).ok_or_else(|| self.damaged()),
+            Backing::Checked { pages, range, checksums, checked } => {
+                (&pages.bytes()?[range.clone()], checksums, checked)
+            }
+        };
         let bytes = all.get(range.clone()).ok_or_else(|| self.damaged())?;
-        let Backing::Mapped { checksums, checked, .. } = &self.backing else { return Ok(bytes) };
         let chunks = range.start / CHUNK..range.end.div_ceil(CHUNK);
         let is_checked = |chunk: usize| checked[chunk].load(Relaxed);
         let is_intact = |chunk: usize| {
@@ -76,13 +132,14 @@ impl Section {
             Backing::Owned(owned) => {
                 owned.bytes().par_chunks(CHUNK).with_min_len(32).map(crc32fast::hash).collect()
             }
-            Backing::Mapped { checksums, .. } => checksums.clone(),
+            Backing::Checked { checksums, .. } => checksums.clone(),
         }
     }
 
     pub fn copy_to(&self, out: &mut impl Write) -> Result<(), StoreError> {
         const AT_ONCE: usize = 32;
-        let Backing::Mapped { own_file: Some(file), checksums, .. } = &self.backing else {
+        let Backing::Checked { pages: Pages::Spilled { file, .. }, checksums, .. } = &self.backing
+        else {
             return Ok(out.write_all(self.all()?)?);
         };
         // Not through the map, whose pages would stay resident.

@@ -31,7 +31,8 @@ pub(crate) fn eigen(a: MatRef<f64>) -> Result<(Vec<f64>, Mat<f64>), SvdError> {
     // Negated, since faer sorts upward; scaled, since its thresholds are absolute.
     let scale = -a.norm_max().max(f64::MIN_POSITIVE);
     let scaled = Mat::from_fn(n, n, |row, col| a[(row, col)] / scale);
-    let (mut values, mut vectors) = (Diag::zeros(n), Mat::zeros(n, n));
+    let mut values = Diag::zeros(n);
+    let mut vectors = Mat::zeros(n, n);
     let parts = if n < SHARED_FROM { Par::Seq } else { Par::rayon(PARTS) };
     let space =
         self_adjoint_evd_scratch::<f64>(n, ComputeEigenvectors::Yes, parts, faer::Spec::default());

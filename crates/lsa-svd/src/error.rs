@@ -31,6 +31,12 @@ pub enum SvdError {
         /// Its range.
         allowed: &'static str,
     },
+    /// The solver would take more memory than it may.
+    #[error("the solver needs at least {} MB; allow more, or ask for fewer dimensions", needed.div_ceil(1 << 20))]
+    OverBudget {
+        /// An estimate, in bytes.
+        needed: u64,
+    },
     /// A small dense problem had no solution, which finite products do not cause.
     #[error("the solver broke down; check that the operator's products are finite")]
     Breakdown,

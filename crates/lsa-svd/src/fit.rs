@@ -62,13 +62,22 @@ impl SvdOptions {
         })
     }
 
-    /// About how many numbers a fit of `k` dimensions holds at its peak, beside the matrix.
-    pub fn numbers_held((rows, cols): (usize, usize), k: usize) -> usize {
+    /// About how many bytes a fit of `k` dimensions in the precision `T` holds, beside the matrix.
+    pub fn bytes_needed<T: Real>((rows, cols): (usize, usize), k: usize) -> u64 {
         let short = rows.min(cols);
         let k = k.min(short);
         let basis = ((capacity(k) + 1) * BLOCK).min(short);
+        let vectors = short * basis + cols * k + rows.max(cols) * BLOCK;
         // The projected problem is in `f64`, in several copies.
-        short * basis + cols * k + rows.max(cols) * BLOCK + 12 * basis * basis
+        (size_of::<T>() * vectors + 48 * basis * basis) as u64
+    }
+
+    fn require_memory<T: Real>(&self, shape: (usize, usize), k: usize) -> Result<(), SvdError> {
+        let needed = Self::bytes_needed::<T>(shape, k);
+        match self.memory {
+            Some(memory) if needed > memory => Err(SvdError::OverBudget { needed }),
+            _ => Ok(()),
+        }
     }
 
     fn decompose<T: Real>(
@@ -97,12 +106,20 @@ impl SvdOptions {
         }
         // An eigenvalue is σ², so its relative error is twice that of σ.
         let tolerance = 2.0 * self.tolerance;
-        let solve = |count: usize| {
-            let (max_restarts, seed) = (self.max_restarts, self.seed);
-            let options =
-                EigenOptions { count: count.min(max_rank), tolerance, max_restarts, seed };
-            leading::<T>(b, &options, progress)
+        let (long, short) = b.shape();
+        let shape = match transposed {
+            true => (short, long),
+            false if b.is_streamed() => (short, short),
+            false => (long, short),
         };
+        let solve = |count: usize| {
+            let count = count.min(max_rank);
+            self.require_memory::<T>(shape, count)?;
+            let options =
+                EigenOptions { count, tolerance, max_restarts: self.max_restarts, seed: self.seed };
+            leading::<T>(b, &options, || self.require_memory::<f64>(shape, count), progress)
+        };
+        let fits = |count: usize| self.require_memory::<T>(shape, count).is_ok();
         let (pairs, k) = match self.rank {
             Rank::Padded(asked) if asked > b.shape().1 => {
                 return Err(SvdError::RankTooLarge { asked, max: b.shape().1 });
@@ -112,7 +129,7 @@ impl SvdOptions {
                 return Err(SvdError::RankTooLarge { asked, max: max_rank });
             }
             Rank::Exactly(k) | Rank::AtMost(k) | Rank::Padded(k) => (solve(k)?, k),
-            Rank::Energy(share) => until_energy(share * b.magnitude().energy, solve)?,
+            Rank::Energy(share) => until_energy(share * b.magnitude().energy, solve, fits)?,
         };
         let rank = pairs.values().len().min(k);
         let width = match self.rank {
@@ -149,11 +166,13 @@ const EXACT_RANK_LIMIT: usize = 2500;
 fn until_energy<T: Real>(
     energy: f64,
     solve: impl Fn(usize) -> Result<Pairs<T>, SvdError>,
+    fits: impl Fn(usize) -> bool,
 ) -> Result<(Pairs<T>, usize), SvdError> {
     let mut count = 2 * BLOCK;
     loop {
         let pairs = solve(count)?;
-        let (values, mut missing) = (pairs.values(), energy);
+        let values = pairs.values();
+        let mut missing = energy;
         let last_needed = values.iter().position(|value| {
             missing -= value;
             missing <= 1e-12 * energy
@@ -163,6 +182,11 @@ fn until_energy<T: Real>(
         }
         // No later value exceeds the last, which bounds from below how many more it takes.
         let at_least = (missing / values[count - 1]) as usize;
+        let least = count.saturating_add(at_least.max(BLOCK));
         count = count.saturating_add(count.max(at_least.saturating_add(at_least / 2)));
+        // The margin only saves time, so it gives way where memory is short.
+        while count > least && !fits(count) {
+            count = least.max(count - count / 16);
+        }
     }
 }

@@ -30,6 +30,8 @@ pub struct SvdOptions {
     pub max_restarts: usize,
     /// Seeds the starting block.
     pub seed: u64,
+    /// Bytes that the solver may use beside the matrix. It stops with an error before it takes more.
+    pub memory: Option<u64>,
 }
 
 impl SvdOptions {
@@ -45,6 +47,7 @@ impl SvdOptions {
             tolerance: Self::TOLERANCE,
             max_restarts: 200,
             seed: 0,
+            memory: None,
         }
     }
 

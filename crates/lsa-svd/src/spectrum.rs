@@ -22,12 +22,15 @@ const NULL_EPSILONS: f64 = 32.0;
 /// Once all but this share of the energy is found, the rank has probably been reached.
 const LEFT_AT_FULL_RANK: f64 = 1e-9;
 
+/// `allow_double` is asked before any work in `f64`, which takes twice the memory.
 pub(crate) fn leading<T: Real>(
     b: &impl Operator,
     options: &EigenOptions,
+    allow_double: impl FnOnce() -> Result<(), SvdError>,
     progress: &dyn Progress,
 ) -> Result<Pairs<T>, SvdError> {
-    let (size, magnitude) = (b.shape().1, b.magnitude());
+    let size = b.shape().1;
+    let magnitude = b.magnitude();
     // The solver squares the Gram operator's products once more, which must stay in range.
     let in_range = (1e-8..1e14).contains(&(magnitude.energy + magnitude.cancelled));
     let rounding_allowed = ROUNDING_ALLOWANCE * options.tolerance / T::EPSILON;
@@ -48,6 +51,7 @@ pub(crate) fn leading<T: Real>(
         }
         products = pairs.products;
     }
+    allow_double()?;
     let mut pairs = in_stages(b, options, progress)?;
     pairs.products += products;
     Ok(Pairs::Double(pairs))
@@ -74,10 +78,14 @@ fn in_stages(
     options: &EigenOptions,
     progress: &dyn Progress,
 ) -> Result<Eigenpairs<f64>, SvdError> {
-    let (size, magnitude) = (b.shape().1, b.magnitude());
-    let (mut values, mut locked) = (Vec::new(), Mat::<f64>::zeros(size, 0));
-    let (mut converged, mut products) = (true, 0);
-    let (mut scratch, mut input) = (Panel::default(), Panel::default());
+    let size = b.shape().1;
+    let magnitude = b.magnitude();
+    let mut values = Vec::new();
+    let mut locked = Mat::<f64>::zeros(size, 0);
+    let mut converged = true;
+    let mut products = 0;
+    let mut scratch = Panel::default();
+    let mut input = Panel::default();
     // A streamed operator is centred after squaring.
     let blur =
         if b.is_streamed() { NULL_EPSILONS * f64::EPSILON * magnitude.cancelled } else { 0.0 };

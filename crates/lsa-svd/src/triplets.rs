@@ -37,9 +37,11 @@ impl<T: Real> Triplets<T> {
         let by_gram = b.is_streamed() && !transposed;
         let long = if by_gram { 0 } else { long };
         let mut derived = Panel::zeros(if transposed { long } else { 0 }, k);
-        let (mut y, mut image) = (Panel::zeros(short, BLOCK), Panel::zeros(long, BLOCK));
+        let mut y = Panel::zeros(short, BLOCK);
+        let mut image = Panel::zeros(long, BLOCK);
         let mut back = Panel::zeros(short, BLOCK);
-        let (mut values, mut residuals) = (Vec::<f64>::new(), Vec::new());
+        let mut values = Vec::<f64>::new();
+        let mut residuals = Vec::new();
         for first in (0..k).step_by(BLOCK) {
             progress.update("checking", first, Some(k))?;
             let width = BLOCK.min(k - first);
@@ -52,7 +54,9 @@ impl<T: Real> Triplets<T> {
                 b.mul(y.view(), image.view_mut())?;
                 b.tmul(image.view(), back.view_mut())?;
             }
-            let (y, image, back) = (block_rows(&y), block_rows(&image), block_rows(&back));
+            let y = block_rows(&y);
+            let image = block_rows(&image);
+            let back = block_rows(&back);
             let lengths = column_norms(short, |row| y[row].map(T::widen));
             let image_lengths = match by_gram {
                 true => column_roots(short, |row| {
@@ -146,9 +150,11 @@ fn column_roots(rows: usize, row: impl Fn(usize) -> [f64; BLOCK] + Sync) -> [f64
 
 /// Makes the entry of largest magnitude in each column positive.
 pub fn fix_signs<T: Real>(components: &mut Panel<T>) {
-    let (k, zero) = (components.cols(), T::of(0.0));
+    let k = components.cols();
+    let zero = T::of(0.0);
     let range_of = |rows: &[T]| {
-        let (mut low, mut high) = (vec![zero; k], vec![zero; k]);
+        let mut low = vec![zero; k];
+        let mut high = vec![zero; k];
         for row in rows.chunks(k) {
             for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(row) {
                 *low = if value < *low { value } else { *low };
@@ -159,7 +165,8 @@ pub fn fix_signs<T: Real>(components: &mut Panel<T>) {
     };
     let (lows, highs): (Vec<_>, Vec<_>) =
         components.as_slice().par_chunks(CHUNK * k).map(range_of).unzip();
-    let (low, high) = (range_of(&lows.concat()).0, range_of(&highs.concat()).1);
+    let low = range_of(&lows.concat()).0;
+    let high = range_of(&highs.concat()).1;
     let signs: Vec<T> =
         (0..k).map(|at| T::of(if -low[at] > high[at] { -1.0 } else { 1.0 })).collect();
     components.par_rows_mut().for_each(|row| {

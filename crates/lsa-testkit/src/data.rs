@@ -13,7 +13,8 @@ pub fn path(name: &str) -> PathBuf {
 
 /// The contents of a file of the data folder.
 pub fn read(name: &str) -> String {
-    let (path, mut text) = (path(name), String::new());
+    let path = path(name);
+    let mut text = String::new();
     let mut file = std::fs::File::open(&path).unwrap();
     match path.extension().is_some_and(|extension| extension == "gz") {
         true => flate2::read::MultiGzDecoder::new(file).read_to_string(&mut text).unwrap(),

@@ -110,7 +110,8 @@ pub fn with_spectrum((rows, cols): (usize, usize), values: &[f64], seed: u64) ->
     let mut random = Rng::with_seed(seed);
     let mut basis =
         |len| Mat::from_fn(len, values.len(), |_, _| random.f64() - 0.5).qr().compute_thin_Q();
-    let (u, v) = (basis(rows), basis(cols));
+    let u = basis(rows);
+    let v = basis(cols);
     Mat::from_fn(rows, values.len(), |row, column| u[(row, column)] * values[column])
         * v.transpose()
 }

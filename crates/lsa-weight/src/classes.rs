@@ -13,7 +13,8 @@ const SMOOTHING: f64 = 0.1;
 pub fn class_factors(counts: CsrView<f64>, classes: &[Option<usize>]) -> Vec<f64> {
     let mut sizes = vec![0.0; classes.iter().flatten().max().map_or(0, |last| last + 1)];
     classes.iter().flatten().for_each(|&class| sizes[class] += 1.0);
-    let (postings, n) = (transpose(counts), sizes.len() as f64);
+    let postings = transpose(counts);
+    let n = sizes.len() as f64;
     let mean_size = sizes.iter().sum::<f64>() / n;
     let factor = |term: usize| {
         let holders = postings.outer_view(term)?;

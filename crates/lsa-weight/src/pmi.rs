@@ -90,7 +90,8 @@ impl PmiOptions {
         contexts: Option<&[f64]>,
     ) -> Result<Pmi<'a, B>, WeightError> {
         self.validate()?;
-        let (mut row_totals, mut column_totals) = (Vec::new(), vec![0.0; counts.shape().1]);
+        let mut row_totals = Vec::new();
+        let mut column_totals = vec![0.0; counts.shape().1];
         counts.sweep(&mut |block| {
             check_counts(block, f64::from).map_err(|error| error.below(row_totals.len()))?;
             row_totals.extend(block.outer_iterator().map(|row| row.data().iter().sum::<f64>()));
@@ -103,7 +104,8 @@ impl PmiOptions {
         })?;
         let mut total = row_totals.iter().sum();
         if let Some(contexts) = contexts {
-            let (got, expected) = (column_totals.len(), contexts.len());
+            let got = column_totals.len();
+            let expected = contexts.len();
             if got != expected {
                 return Err(Error::TermMismatch { got, expected }.into());
             }

@@ -130,6 +130,7 @@ fn smart(letters: &str) -> Option<Scheme> {
         letters.iter().find(|entry| entry.0 == char::from(letter)).map(|entry| entry.1)
     }
     let &[local, global, norm] = letters.as_bytes() else { return None };
-    let (local, global) = (meaning(&LOCAL_LETTERS, local)?, meaning(&GLOBAL_LETTERS, global)?);
+    let local = meaning(&LOCAL_LETTERS, local)?;
+    let global = meaning(&GLOBAL_LETTERS, global)?;
     Some(scheme(local, global, meaning(&NORM_LETTERS, norm)?, 10.0))
 }

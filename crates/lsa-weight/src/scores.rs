@@ -40,7 +40,8 @@ impl Scores {
 }
 
 pub(crate) fn g_squared(both: f64, [first, second]: [f64; 2], total: f64) -> f64 {
-    let (not_first, not_second) = (total - first, total - second);
+    let not_first = total - first;
+    let not_second = total - second;
     let cells = [
         (both, first * second),
         (first - both, first * not_second),

@@ -82,7 +82,8 @@ impl Weigher {
         T: Float,
     {
         check_counts(counts, C::into)?;
-        let (got, expected) = (counts.cols(), term_weights.len());
+        let got = counts.cols();
+        let expected = term_weights.len();
         if got != expected {
             return Err(lsa_core::Error::TermMismatch { got, expected }.into());
         }
@@ -92,7 +93,8 @@ impl Weigher {
             );
         let offsets = counts.proper_indptr();
         let mut values = zeroed::<T>(counts.nnz());
-        let (mut rest, mut tasks) = (&mut values[..], Vec::new());
+        let mut rest = &mut values[..];
+        let mut tasks = Vec::new();
         for first in (0..counts.rows()).step_by(CHUNK) {
             let offsets = &offsets[first..=counts.rows().min(first + CHUNK)];
             let out;
@@ -100,9 +102,11 @@ impl Weigher {
             tasks.push((offsets, out));
         }
         tasks.into_par_iter().for_each(|(offsets, out)| {
-            let (mut out, mut weights) = (out.iter_mut(), Vec::new());
+            let mut out = out.iter_mut();
+            let mut weights = Vec::new();
             for row in offsets.windows(2).map(|pair| pair[0] as usize..pair[1] as usize) {
-                let (columns, counts) = (&counts.indices()[row.clone()], &counts.data()[row]);
+                let columns = &counts.indices()[row.clone()];
+                let counts = &counts.data()[row];
                 let scale = self.weigh_row(&table, term_weights, columns, counts, &mut weights);
                 weights.iter().zip(&mut out).for_each(|(weight, out)| *out = T::of(weight * scale));
             }

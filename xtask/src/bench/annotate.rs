@@ -12,7 +12,8 @@ pub fn spreadsheet(tools: Tools, data: &Path) -> Result<()> {
     let [stories, out] = ["stories", "themes"].map(|name| {
         crate::scratch("annotate").map(|folder| folder.join(name).with_extension("xlsx"))
     });
-    let (stories, out) = (stories?, out?);
+    let stories = stories?;
+    let out = out?;
     once(
         &mut tools
             .peer("annotate", args!["workbook", data.join("reuters/docs.jsonl.gz"), stories])?,

@@ -15,13 +15,15 @@ use crate::matrix_file;
 pub fn compare(case: &Case) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(case.tools.threads).build()?;
     pool.install(|| {
-        let (arithmetic, memory) = (flops(), bandwidth(1 << 30));
+        let arithmetic = flops();
+        let memory = bandwidth(1 << 30);
         println!("\nPeak: {arithmetic:.0} GFLOP/s in f32, and {memory:.0} GB/s from memory.");
         println!("| {} | GFLOP/s | Of the peak | GB/s | Of a plain read |", case.name);
         println!("|---|---|---|---|---|");
         // For each non-zero: its index and value, and a row of the dense factor, which is `held` bytes.
         let row = |name: &str, entries: f64, width: usize, flops: usize, held: usize| {
-            let (flops, bytes) = (entries * flops as f64, entries * (8 + 4 * width) as f64);
+            let flops = entries * flops as f64;
+            let bytes = entries * (8 + 4 * width) as f64;
             let shares = [flops / arithmetic, bytes / bandwidth(held)].map(|share| 100.0 * share);
             println!(
                 "| {name} | {flops:.0} | {:.0}% | {bytes:.0} | {:.0}% |",
@@ -30,8 +32,10 @@ pub fn compare(case: &Case) -> Result<()> {
         };
 
         let counts = matrix_file::read(&case.counts)?;
-        let ((documents, terms), billions) = (counts.shape(), counts.nnz() as f64 / 1e9);
-        let (x, mut y) = (Panel::from_fn(terms, 16, |_, _| 1.0f32), Panel::zeros(documents, 16));
+        let (documents, terms) = counts.shape();
+        let billions = counts.nnz() as f64 / 1e9;
+        let x = Panel::from_fn(terms, 16, |_, _| 1.0f32);
+        let mut y = Panel::zeros(documents, 16);
         let seconds = fastest(20, || multiply(counts.view(), x.view(), y.view_mut()));
         row("Sparse product, 16 wide", billions / seconds, 16, 2 * 16, 64 * terms);
 
@@ -66,7 +70,8 @@ fn fastest(runs: usize, mut work: impl FnMut()) -> f64 {
 
 /// In GB/s, with every thread reading a buffer of this size from end to end.
 fn bandwidth(bytes: usize) -> f64 {
-    let (mut buffer, passes) = (zeroed::<u64>(bytes / 8), (1 << 28) / bytes + 1);
+    let mut buffer = zeroed::<u64>(bytes / 8);
+    let passes = (1 << 28) / bytes + 1;
     buffer.fill(1);
     let read = |thread: rayon::BroadcastContext| {
         // Each starts elsewhere, or one would fetch for all.

@@ -10,7 +10,8 @@ use crate::process::best;
 const PEER_ROWS: f64 = 50_000.0;
 
 pub fn fit(case: &Case, k: usize) -> Result<()> {
-    let (Case { tools, weights, .. }, k) = (case, k.to_string());
+    let Case { tools, weights, .. } = case;
+    let k = k.to_string();
     let mut table =
         Table::new(&format!("LPI, {}, k = {k}, 15 neighbours", case.name), "Recall of the graph");
     let run = best(&mut tools.worker(args!["lpi", weights, k, "15"])?)?;

@@ -101,7 +101,8 @@ struct Reference(Vec<f64>);
 
 impl Reference {
     fn new(case: &Case, k: usize) -> Result<Self> {
-        let (Case { tools, weights, .. }, k) = (case, k.to_string());
+        let Case { tools, weights, .. } = case;
+        let k = k.to_string();
         let mut command = match tools.with_peers {
             true => tools.peer("lsa", args!["lanczos", weights, k, "propack", "float64", "0"])?,
             false => tools.worker(args!["svd", weights, k, "1e-10"])?,

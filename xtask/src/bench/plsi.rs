@@ -7,7 +7,8 @@ use super::table::Table;
 use crate::process::{Run, best, once};
 
 pub fn race(case: &Case, k: usize) -> Result<()> {
-    let (Case { tools, counts, .. }, k) = (case, k.to_string());
+    let Case { tools, counts, .. } = case;
+    let k = k.to_string();
     let peers = [
         ("BigARTM, 15 passes of 10", "bigartm", "plsi"),
         ("enstop, 50 iterations", "plsi", "enstop"),
@@ -35,7 +36,8 @@ pub fn race(case: &Case, k: usize) -> Result<()> {
 }
 
 pub fn coherence(case: &Case, k: usize) -> Result<()> {
-    let (Case { tools, texts, .. }, k) = (case, k.to_string());
+    let Case { tools, texts, .. } = case;
+    let k = k.to_string();
     let counts = case.folder.join("default-counts");
     let mut table =
         Table::new(&format!("Topics, {}, k = {k}", case.name), "Mean NPMI of the top 10 words");

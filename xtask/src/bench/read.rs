@@ -31,7 +31,8 @@ pub fn speeds(case: &Case, data: Option<&Path>) -> Result<()> {
             ""
         );
         for file in files.as_array().into_iter().flatten().filter_map(|file| file.as_str()) {
-            let (path, out) = (folder.join(file), folder.join("counted.npz"));
+            let path = folder.join(file);
+            let out = folder.join("counted.npz");
             let run = best(&mut case.tools.worker(args!["read", path])?)?;
             let whole = once(&mut case.tools.lsa(args!["counts", path, "-o", out])?)?;
             let speed = run.number("bytes") / run.seconds / 1e6;
@@ -61,7 +62,8 @@ pub fn read(path: &Path) -> Result<u64> {
 
 /// Writes a collection in every format, and gives the files' names.
 pub fn write_formats(texts: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut table, mut names) = (Table::read(texts, &ReadOptions::default())?, Vec::new());
+    let mut table = Table::read(texts, &ReadOptions::default())?;
+    let mut names = Vec::new();
     // A workbook's cell holds no more.
     table.rows.retain(|row| row.text.as_ref().is_some_and(|text| text.len() < 32_000));
     let mut save = |name: &str, bytes: &[u8]| {
@@ -97,7 +99,8 @@ pub fn write_formats(texts: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
         format!("{}{pairs}\n", row.nnz())
     };
     save("counts.svmlight", counts.outer_iterator().map(pairs).collect::<String>().as_bytes())?;
-    let (counts, [mut market, mut npz]) = ([counts], [Vec::new(), Vec::new()]);
+    let counts = [counts];
+    let [mut market, mut npz] = [Vec::new(), Vec::new()];
     lsa_io::write_matrix_market(&mut market, &counts[..])?;
     lsa_io::write_npz(&mut npz, &counts[..])?;
     save("counts.mtx", &market)?;

@@ -51,7 +51,8 @@ pub fn from_disk(tools: Tools, documents: usize, only: Option<&str>) -> Result<(
 
 /// With what `info` says of the model as its report.
 fn fit(tools: Tools, method: &str, texts: &Path, memory: &str) -> Result<Run> {
-    let (model, folder) = (texts.with_extension("lsa"), crate::scratch("scale")?);
+    let model = texts.with_extension("lsa");
+    let folder = crate::scratch("scale")?;
     let command: Vec<OsString> = match method {
         "words" => args!["words"].into(),
         // The weights that gensim's defaults give.

@@ -7,7 +7,8 @@ use super::table::Table;
 use crate::process::{best, once};
 
 pub fn search(case: &Case, k: usize) -> Result<()> {
-    let (Case { tools, texts, folder, name, .. }, k) = (case, k.to_string());
+    let Case { tools, texts, folder, name, .. } = case;
+    let k = k.to_string();
     let [model, one, many] =
         ["model.lsa", "query.jsonl", "queries.jsonl"].map(|file| folder.join(file));
     once(&mut tools.worker(args!["queries", texts, one, "1"])?)?;

@@ -9,9 +9,11 @@ use super::table::Table;
 use crate::process::{Run, best, once};
 
 pub fn vectors(tools: Tools, data: &Path) -> Result<()> {
-    let (text, tests, folder) =
-        (data.join("wiki/text.txt.gz"), data.join("wordsim"), crate::scratch("wiki")?);
-    let (model, exported) = (folder.join("words.lsa"), folder.join("words.vec"));
+    let text = data.join("wiki/text.txt.gz");
+    let tests = data.join("wordsim");
+    let folder = crate::scratch("wiki")?;
+    let model = folder.join("words.lsa");
+    let exported = folder.join("words.vec");
     let scores = |run: &Run| {
         let pairs = run.numbers("pairs");
         format!(
@@ -43,7 +45,8 @@ pub fn vectors(tools: Tools, data: &Path) -> Result<()> {
 }
 
 pub fn collocations(tools: Tools, data: &Path) -> Result<()> {
-    let (text, mut table) = (data.join("wiki/text.txt.gz"), Table::new("Collocations, wiki", ""));
+    let text = data.join("wiki/text.txt.gz");
+    let mut table = Table::new("Collocations, wiki", "");
     table.row(
         "lsa collocations, up to four words",
         &best(&mut tools.lsa(args!["collocations", text])?)?,

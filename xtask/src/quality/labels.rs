@@ -3,10 +3,11 @@
 use std::convert::Infallible;
 
 use anyhow::Result;
+use lsa_analysis::KMeansOptions;
 use lsa_core::Silent;
 use lsa_model::{
-    Collection, Dimensions, Document, KMeansOptions, LpiSettings, Method, PlsiSettings,
-    SvdSettings, TextOptions, TopicCount,
+    Collection, Dimensions, Document, LpiSettings, Method, PlsiSettings, SvdSettings, TextOptions,
+    TopicCount,
 };
 use lsa_sparse::select_rows;
 
@@ -26,26 +27,26 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         ("de-news", &count(sheet.documents("multilingual/de-news", &[])?)?, 9, 0.0),
         ("zh-news", &count(sheet.documents("multilingual/zh-news", &[])?)?, 10, 0.0),
     ] {
-        let nmi =
-            |method| -> Result<f64> {
-                let model = fit(collection, method)?;
-                Ok(model
-                    .score_clusters(&model.cluster(&KMeansOptions {
-                        clusters: Some(classes),
-                        ..Default::default()
-                    })?)?
-                    .nmi)
-            };
+        let nmi = |method| -> Result<f64> {
+            let model = fit(collection, method)?;
+            Ok(lsa_analysis::score_clusters(
+                &model,
+                &lsa_analysis::cluster(
+                    &model,
+                    &KMeansOptions { clusters: Some(classes), ..Default::default() },
+                )?,
+            )?
+            .nmi)
+        };
         let lsa = |k| {
             nmi(Method::Lsa(SvdSettings {
                 dimensions: Dimensions::Exactly(k),
                 ..Default::default()
             }))
         };
-        let (lsa, lpi) = (
-            lsa(classes)?.max(lsa(100)?),
-            nmi(Method::Lpi(LpiSettings { dimensions: Some(classes), ..Default::default() }))?,
-        );
+        let lsa = lsa(classes)?.max(lsa(100)?);
+        let lpi =
+            nmi(Method::Lpi(LpiSettings { dimensions: Some(classes), ..Default::default() }))?;
         sheet.figure(
             &format!("{name}: NMI of LPI (LSA has {lsa:.3})"),
             lpi,
@@ -78,8 +79,7 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         &news,
         Method::Plsi(PlsiSettings { topics: TopicCount::Exactly(vec![32]), ..Default::default() }),
     )?;
-    let npmi = model
-        .topics(&Default::default())?
+    let npmi = lsa_analysis::topics(&model, &Default::default())?
         .iter()
         .filter_map(|topic| topic.coherence)
         .map(|both| both.npmi)
@@ -93,7 +93,7 @@ fn supervised_accuracy(training: Vec<Document>, test: Vec<Document>) -> Result<f
     let options = TextOptions { chinese_pairs: true, ..TextOptions::default() };
     let model = fit(&Collection::from_documents(training, &options)?, method)?;
     let test = model.read(test.into_iter().map(Ok::<_, Infallible>), &Silent)?;
-    Ok(model.score_classes(&test)?.accuracy)
+    Ok(lsa_analysis::score_classes(&model, &test)?.accuracy)
 }
 
 /// The documents of a count matrix's 30 largest classes.

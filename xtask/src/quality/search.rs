@@ -1,8 +1,9 @@
 //! Retrieval.
 
 use anyhow::Result;
+use lsa_analysis::TestQuery;
 use lsa_core::Silent;
-use lsa_model::{FitOptions, Model, SearchOptions, TestQuery};
+use lsa_model::{FitOptions, Model, SearchOptions};
 
 use super::{Sheet, count, read};
 
@@ -21,17 +22,19 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
     for (thorough, kind, floor) in [(false, "search", 1.08), (true, "thorough search", 1.11)] {
         let mut mean = 0.0;
         for (name, baseline) in BM25S {
-            let (folder, collection) = (
-                sheet.data.join("ir").join(name),
-                count(sheet.documents(&format!("ir/{name}"), &[])?)?,
-            );
+            let folder = sheet.data.join("ir").join(name);
+            let collection = count(sheet.documents(&format!("ir/{name}"), &[])?)?;
             let qrels = ["qrels.txt", "qrels.txt.gz"].map(|file| folder.join(file));
             let qrels = lsa_io::read_qrels(&qrels[usize::from(!qrels[0].exists())])?;
             let queries = TestQuery::join(read(&folder.join("queries.jsonl"), &[])?, qrels);
             let model =
                 Model::fit(collection, &FitOptions { thorough, ..Default::default() }, &Silent)?;
-            let map =
-                model.score_retrieval(&queries, &SearchOptions::top(model.info().documents))?.map;
+            let map = lsa_analysis::score_retrieval(
+                &model,
+                &queries,
+                &SearchOptions::top(model.info().documents),
+            )?
+            .map;
             sheet.figure(
                 &format!("{name}: MAP of {kind} ({map:.3}) over bm25s's"),
                 map / baseline,

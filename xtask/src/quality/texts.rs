@@ -1,7 +1,8 @@
 //! The order of sentences, and what unrelated texts score.
 
 use anyhow::Result;
-use lsa_model::{Document, Method, TextUnit};
+use lsa_analysis::TextUnit;
+use lsa_model::{Document, Method};
 
 use super::{Sheet, count, fit};
 
@@ -13,7 +14,7 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
     let documents = background.into_iter().enumerate().map(|(id, text)| Document::new(id, text));
     let model = fit(&count(documents.collect())?, Method::default())?;
 
-    let mut long = model.cohesion(&scored, TextUnit::Sentence)?;
+    let mut long = lsa_analysis::cohesion(&model, &scored, TextUnit::Sentence)?;
     long.retain(|article| article.steps.len() >= 30);
     let ordered = long.iter().filter(|article| article.mean > article.shuffled).count();
     sheet.figure(
@@ -30,12 +31,13 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         let texts: Vec<_> = scored.iter().filter_map(start).collect();
         let pairs: Vec<_> =
             (0..texts.len() / 2).map(|first| [first, first + texts.len() / 2]).collect();
-        let found = model.similarity(&texts, &pairs, 0)?;
+        let found = lsa_analysis::similarity(&model, &texts, &pairs, 0)?;
         let both: Vec<_> = found.iter().filter_map(|pair| pair.cosine.zip(pair.baseline)).collect();
-        let mean = |value: fn(&(f32, lsa_model::Baseline)) -> f32| {
+        let mean = |value: fn(&(f32, lsa_analysis::Baseline)) -> f32| {
             f64::from(both.iter().map(value).sum::<f32>()) / both.len() as f64
         };
-        let (real, said) = (mean(|pair| pair.0), mean(|pair| pair.1.mean));
+        let real = mean(|pair| pair.0);
+        let said = mean(|pair| pair.1.mean);
         let name = format!(
             "wiki, {length} words: baseline {said:.3} beside real {real:.3}, lesser over greater"
         );

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use anyhow::Result;
 use lsa_core::Silent;
-use lsa_model::{LanguageChoice, Model, RunningText, TextOptions};
+use lsa_model::{Budget, LanguageChoice, Model, RunningText, TextOptions};
 
 use super::{Sheet, read};
 
@@ -14,23 +14,26 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
     let text = RunningText::read(
         documents,
         &TextOptions { language: LanguageChoice::None, ..Default::default() },
+        &Budget::unlimited(),
         &Silent,
     )?;
-    let (model, tests) = (
-        Model::fit_words(text, &Default::default(), 0, None, &Silent)?,
-        sheet.data.join("wordsim"),
-    );
+    let model = Model::fit_words(text, &Default::default(), 0, &Silent)?;
+    let tests = sheet.data.join("wordsim");
     let mut mean = 0.0;
     for name in ["wordsim353", "simlex999", "men3000", "rw2034", "mturk771"] {
-        mean += model
-            .score_pairs(&lsa_io::read_word_pairs(&tests.join(format!("{name}.tsv")))?)?
-            .score
-            .unwrap_or(0.0)
+        mean += lsa_analysis::score_pairs(
+            &model,
+            &lsa_io::read_word_pairs(&tests.join(format!("{name}.tsv")))?,
+        )?
+        .score
+        .unwrap_or(0.0)
             / 5.0;
     }
     sheet.figure("wiki: mean word similarity", mean, 0.52);
-    let analogies =
-        model.score_analogies(&lsa_io::read_analogies(&tests.join("analogies.txt.gz"))?)?;
+    let analogies = lsa_analysis::score_analogies(
+        &model,
+        &lsa_io::read_analogies(&tests.join("analogies.txt.gz"))?,
+    )?;
     sheet.figure("wiki: analogy accuracy", analogies.score.unwrap_or(0.0), 0.42);
     Ok(())
 }

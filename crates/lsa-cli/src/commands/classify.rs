@@ -1,15 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
 use clap::Args;
+use lsa_rs::Result;
+use lsa_rs::request::Purpose;
 
-use crate::args::Common;
-use crate::console::Console;
-use crate::input;
-use crate::method::MethodName;
 use crate::model_source::ModelSource;
 use crate::output::FormatArg;
-use crate::summary;
+use crate::session::Session;
 
 /// Label new documents from a model's labelled ones; documents get supervised LPI
 #[derive(Args)]
@@ -27,20 +24,8 @@ pub struct Classify {
 }
 
 impl Classify {
-    pub fn run(mut self, common: &Common, console: &Console) -> Result<()> {
-        self.model.suggest_supervised();
-        let model = self.model.load_beside_input(MethodName::Lpi, common, console)?;
-        let new = input::read_for(&model, &self.inputs, &self.model.read, console)?;
-        let predictions = self.model.ask(model.classify(&new))?;
-        summary::warn_of_empty(
-            predictions.iter().filter(|prediction| prediction.is_none()).count(),
-            console,
-        );
-        let rows = new.ids().iter().zip(predictions).map(|(id, prediction)| {
-            let (label, confidence) =
-                prediction.map(|prediction| (prediction.label, prediction.confidence)).unzip();
-            vec![id.into(), label.into(), confidence.unwrap_or(0.0).into()]
-        });
-        self.format.print(&["id", "label", "confidence"], &rows.collect::<Vec<_>>(), console)
+    pub fn run(self, session: &Session) -> Result<()> {
+        let model = self.model.load_beside_input(Purpose::Labels, &session.context)?;
+        session.print(self.format.resolved(), &model.classify(self.model.input(&self.inputs))?)
     }
 }

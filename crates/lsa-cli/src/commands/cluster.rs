@@ -1,33 +1,13 @@
-use anyhow::Result;
 use clap::Args;
-use lsa_core::Progress;
 use lsa_io::Cell;
-use lsa_model::{Clusters, KMeansOptions, Model, ModelError};
+use lsa_rs::request::{ClusterRequest, GroupRequest, Purpose};
+use lsa_rs::{Result, counted, rows};
 
-use crate::args::{Common, positive};
-use crate::by_group::ByGroup;
-use crate::console::{Console, counted};
-use crate::method::MethodName;
+use super::topics::typical_document;
+use crate::by_group;
 use crate::model_source::ModelSource;
 use crate::output::{Format, FormatArg};
-
-#[derive(Args)]
-#[command(next_help_heading = "Options")]
-pub struct ClusterArgs {
-    /// Number of clusters [default: chosen, up to 20; in eval, the number of labels]
-    #[arg(long, value_name = "N", value_parser = positive())]
-    pub clusters: Option<usize>,
-    /// Runs of k-means; the tightest is kept, and the others show how stable it is [default: 30]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
-    pub restarts: Option<u16>,
-}
-
-impl ClusterArgs {
-    pub fn options(&self, common: &Common) -> KMeansOptions {
-        let restarts = self.restarts.map_or(KMeansOptions::default().restarts, usize::from);
-        KMeansOptions { clusters: self.clusters, restarts, seed: common.seed() }
-    }
-}
+use crate::session::Session;
 
 /// Group a model's documents, and name each group by its words; documents get LPI
 #[derive(Args)]
@@ -37,97 +17,46 @@ pub struct Cluster {
     #[arg(long, conflicts_with = "by")]
     summary: bool,
     #[command(flatten)]
-    clustering: ClusterArgs,
+    request: ClusterRequest,
     #[command(flatten)]
     format: FormatArg,
     #[command(flatten)]
-    groups: ByGroup,
+    groups: GroupRequest,
     #[command(flatten)]
     model: ModelSource,
 }
 
-type Rows<'a> = Result<Vec<Vec<Cell<'a>>>, ModelError>;
-
 impl Cluster {
-    pub fn run(mut self, common: &Common, console: &Console) -> Result<()> {
-        self.model.suggest_k(self.clustering.clusters);
-        self.groups.prepare(&mut self.model);
-        let model = self.model.load(MethodName::Lpi, common, console)?;
-        console.update("clustering", 0, None)?;
-        let found = self.model.ask(model.cluster(&self.clustering.options(common)))?;
-        if self.clustering.clusters.is_none() {
-            console.note(&format!(
-                "Chose {}; --clusters sets the number.",
-                counted(found.clusters.len(), "cluster")
-            ));
+    pub fn run(mut self, session: &Session) -> Result<()> {
+        self.request.validate()?;
+        self.groups.validate()?;
+        self.model.keep_field_of(&self.groups);
+        let model = self.model.load(Purpose::Clusters(self.request.clusters), &session.context)?;
+        let format = self.format.resolved();
+        if let Some(field) = &self.groups.by {
+            let rows = model.cluster_by(&self.request, &self.groups)?;
+            return by_group::print(&rows, ["cluster", field], format, session);
         }
-        if self.groups.by.is_some() {
-            let themes = self.model.ask(model.cluster_themes(&found))?;
-            return self.groups.print(
-                (&self.model, &model),
-                ("cluster", &themes),
-                &self.format,
-                console,
-            );
-        }
-        let has_passages = model.documents().has_passages();
-        let (columns, rows): (&[_], _) = match self.format.resolved() {
-            Format::Table => (
-                &["cluster", "size", "stability", "words, then typical documents"],
-                for_people(&model, &found),
-            ),
-            _ if self.summary => (
-                &["cluster", "size", "stability", "terms", "documents", "passages"]
-                    [..5 + usize::from(has_passages)],
-                by_cluster(&model, &found),
-            ),
-            _ => (&["id", "cluster", "name"], by_document(&model, &found)),
-        };
-        self.format.print(columns, &self.model.ask(rows)?, console)
-    }
-}
-
-fn by_document<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
-    let row = |(row, cluster): (usize, &Option<usize>)| {
-        Ok(vec![
-            model.documents().name(row)?.into_owned().into(),
-            cluster.map(|at| at + 1).into(),
-            cluster.map(|at| found.clusters[at].name.clone()).into(),
-        ])
-    };
-    found.assignments.iter().enumerate().map(row).collect()
-}
-
-fn by_cluster<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
-    let row = |(cluster, number): (&lsa_model::Cluster, usize)| {
-        let mut cells = vec![
-            number.into(),
-            cluster.size.into(),
-            cluster.stability.map(|stability| stability as f32).into(),
-            cluster.terms.iter().map(|&term| model.term(term)).collect::<Result<_, _>>()?,
-            cluster
-                .documents
-                .iter()
-                .map(|&row| model.documents().id(row))
-                .collect::<Result<_, _>>()?,
-        ];
-        cells.extend(model.documents().has_passages().then(|| cluster.rows.into()));
-        Ok(cells)
-    };
-    found.clusters.iter().zip(1..).map(row).collect()
-}
-
-fn for_people<'a>(model: &'a Model, found: &Clusters) -> Rows<'a> {
-    let mut rows = Vec::new();
-    for (summary, cluster) in by_cluster(model, found)?.into_iter().zip(&found.clusters) {
-        let mut heading = summary[..4].to_vec();
-        if model.documents().has_passages() {
-            heading[1] = format!("{} ({})", cluster.size, counted(cluster.rows, "passage")).into();
-        }
-        rows.push(heading);
-        for &row in &cluster.documents {
-            rows.push(super::topics::typical_document(model, row)?);
+        let found = model.cluster(&self.request)?;
+        match format {
+            Format::Table => {
+                let columns = ["cluster", "size", "stability", "words, then typical documents"];
+                let rows: Vec<_> = found.clusters.iter().flat_map(for_people).collect();
+                session.print_cells(format, &columns, &rows)
+            }
+            _ if self.summary => session.print(format, &found.clusters),
+            _ => session.print(format, &found.members),
         }
     }
-    Ok(rows)
+}
+
+/// A row of its words, and then its typical documents.
+fn for_people(cluster: &rows::Cluster) -> impl Iterator<Item = Vec<Cell<'_>>> {
+    let size = match cluster.passages {
+        Some(passages) => format!("{} ({})", cluster.size, counted(passages, "passage")).into(),
+        None => cluster.size.into(),
+    };
+    let words = cluster.terms.iter().map(String::as_str).collect();
+    let heading = vec![cluster.cluster.number().into(), size, cluster.stability.into(), words];
+    [heading].into_iter().chain(cluster.documents.iter().map(typical_document))
 }

@@ -1,22 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
-use lsa_io::Cell;
-use lsa_model::TextUnit;
+use clap::Args;
+use lsa_rs::Result;
+use lsa_rs::request::{CohesionRequest, Purpose};
 
-use crate::args::Common;
-use crate::console::Console;
-use crate::input;
-use crate::method::MethodName;
 use crate::model_source::ModelSource;
-use crate::output::{Format, FormatArg, Printer};
-
-#[derive(Clone, Copy, ValueEnum)]
-enum UnitName {
-    Sentence,
-    Paragraph,
-}
+use crate::output::{Format, FormatArg, Printer, stdout};
+use crate::session::Session;
 
 /// Measure how each sentence or paragraph of a text follows from the last
 #[derive(Args)]
@@ -24,12 +14,8 @@ enum UnitName {
     after_help = "Example:\n  lsa cohesion wiki.lsa essays/\n  lsa cohesion wiki.lsa essay.txt --per file --steps"
 )]
 pub struct Cohesion {
-    /// What each text is cut into
-    #[arg(long, default_value = "sentence")]
-    unit: UnitName,
-    /// Give a row for each sentence or paragraph, and not one for each text
-    #[arg(long)]
-    steps: bool,
+    #[command(flatten)]
+    request: CohesionRequest,
     #[command(flatten)]
     format: FormatArg,
     #[command(flatten)]
@@ -40,47 +26,23 @@ pub struct Cohesion {
 }
 
 impl Cohesion {
-    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let model = self.model.load_beside_input(MethodName::Lsa, common, console)?;
-        let is_table = self.format.resolved() == Format::Table;
-        let columns = match self.steps {
-            true => &["id", "unit", "next", "text"][..],
-            false => {
-                &["id", "units", "mean", "shuffled", "similarities"][..5 - usize::from(is_table)]
-            }
+    pub fn run(self, session: &Session) -> Result<()> {
+        let model = self.model.load_beside_input(Purpose::General, &session.context)?;
+        let format = self.format.resolved();
+        let columns: &[_] = match format {
+            _ if self.request.steps => &["id", "unit", "next", "text"],
+            Format::Table => &["id", "units", "mean", "shuffled"],
+            _ => &["id", "units", "mean", "shuffled", "similarities"],
         };
-        let mut printer = Printer::new(console.stdout(), self.format.resolved(), columns);
-        let (unit, mut has_any) =
-            ([TextUnit::Sentence, TextUnit::Paragraph][self.unit as usize], false);
-        input::for_each_batch(&self.inputs, &self.model.read, console, |batch| {
-            let mut rows = Vec::new();
-            for (text, found) in batch.iter().zip(self.model.ask(model.cohesion(batch, unit))?) {
-                let id = || Cell::from(text.id.as_str());
-                has_any |= found.mean.is_some();
-                if self.steps {
-                    let step = |((text, next), number): ((_, Option<f32>), usize)| {
-                        vec![id(), number.into(), next.into(), Cell::from(text)]
-                    };
-                    rows.extend(found.steps.into_iter().zip(1..).map(step));
-                } else {
-                    let mut row = vec![
-                        id(),
-                        found.steps.len().into(),
-                        found.mean.into(),
-                        found.shuffled.into(),
-                    ];
-                    row.extend(
-                        (!is_table).then(|| found.steps.iter().filter_map(|step| step.1).collect()),
-                    );
-                    rows.push(row);
-                }
+        let mut printer = Printer::new(stdout(), format, columns);
+        model.cohesion_in_batches(self.model.input(&self.inputs), &self.request, |rows| {
+            if self.request.steps {
+                let steps: Vec<_> = rows.into_iter().flat_map(|row| row.steps).collect();
+                return Ok(printer.write_fields(columns, &steps)?);
             }
-            Ok(printer.write(&rows)?)
+            Ok(printer.write_fields(columns, &rows)?)
         })?;
         printer.finish()?;
-        if !has_any {
-            console.warn("no text has two units with words that the model uses; --per file makes a whole file one text");
-        }
         Ok(())
     }
 }

@@ -1,16 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use clap::Args;
-use lsa_model::{Info, Method};
+use lsa_model::Method;
+use lsa_rs::files::Product;
+use lsa_rs::request::{FitRequest, ReadRequest};
+use lsa_rs::{Result, counted};
 
-use crate::args::{Common, ModelArgs, ReadArgs};
-use crate::console::{Console, counted};
-use crate::files::Product;
-use crate::input::naming;
-use crate::method::MethodName;
-use crate::model_source::Fitting;
-use crate::output;
+use crate::session::{Session, input};
 
 /// Fit a model to documents, and save it
 #[derive(Args)]
@@ -26,44 +22,42 @@ pub struct Fit {
     #[arg(long)]
     no_text: bool,
     #[command(flatten)]
-    model: ModelArgs,
+    request: FitRequest,
     #[command(flatten)]
-    read: ReadArgs,
+    read: ReadRequest,
 }
 
 impl Fit {
-    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        console.files.claim(&self.output, Product::Model)?;
-        let (inputs, read, args) = (&self.inputs, &self.read, &self.model);
-        let model =
-            Fitting { inputs, read, args, method: MethodName::Lsa, keep_text: !self.no_text }
-                .run(common, console)?;
-        let (documents, next) = (model.documents().count()?, next_step(model.info(), &self.output));
-        let has_word_order = model.has_word_order();
-        output::save(model, &self.output, console)?;
+    pub fn run(self, session: &mut Session) -> Result<()> {
+        session.context.files.claim(&self.output, Product::Model)?;
+        let documents = input(&self.inputs, &self.read);
+        let source = documents.name().unwrap_or_default();
+        let request = FitRequest { no_text: self.no_text, ..self.request };
+        let model = session.context.fit(documents, &request)?;
+        model.save(&self.output)?;
 
         let path = self.output.display();
         let excerpts = match self.no_text {
             true => "without excerpts",
-            false if has_word_order => {
+            false if model.parts().has_word_order() => {
                 "with an excerpt of each document and its words in order (--no-text leaves them out)"
             }
             false => "with an excerpt of each document (--no-text leaves them out)",
         };
-        console.note(&format!("Saved {path}, {excerpts}."));
-        console.note(&format!(
-            "It holds {} from {}. Try: {next}, or lsa report {path} -o report.html",
-            counted(documents, "document"),
-            naming(&self.inputs)
+        session.context.note(format!("Saved {path}, {excerpts}."));
+        let documents = counted(model.parts().documents().count()?, "document");
+        let next = next_step(&model.parts().info().options.method, &self.output);
+        session.context.note(format!(
+            "It holds {documents} from {source}. Try: {next}, or lsa report {path} -o report.html"
         ));
         Ok(())
     }
 }
 
 /// What the method is best at.
-fn next_step(info: &Info, model: &Path) -> String {
+fn next_step(method: &Method, model: &Path) -> String {
     let model = model.display();
-    match &info.options.method {
+    match method {
         Method::Plsi(_) => format!("lsa topics {model}"),
         Method::Lpi(settings) if settings.supervised => format!("lsa classify {model} NEW"),
         Method::Lpi(_) => format!("lsa cluster {model}"),

@@ -1,13 +1,11 @@
-use anyhow::Result;
 use clap::Args;
-use lsa_model::Hit;
+use lsa_rs::Result;
+use lsa_rs::request::{Purpose, SimilarRequest};
 
-use super::search::{columns, rows};
-use crate::args::{Common, positive};
-use crate::console::Console;
-use crate::method::MethodName;
+use super::search::columns;
 use crate::model_source::ModelSource;
 use crate::output::FormatArg;
+use crate::session::Session;
 
 /// List the documents most like one of the model's own, or the words most like a word
 #[derive(Args)]
@@ -24,9 +22,8 @@ pub struct Similar {
     /// Words whose vectors are taken away, for analogies
     #[arg(long, value_name = "WORD", num_args = 1..)]
     minus: Vec<String>,
-    /// Results to show
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive())]
-    top: usize,
+    #[command(flatten)]
+    request: SimilarRequest,
     #[command(flatten)]
     format: FormatArg,
     #[command(flatten)]
@@ -34,22 +31,18 @@ pub struct Similar {
 }
 
 impl Similar {
-    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let model = self.model.load(MethodName::Lsa, common, console)?;
-        let Some(id) = &self.doc else {
-            let [plus, minus] = [&self.word, &self.minus]
-                .map(|words| words.iter().map(String::as_str).collect::<Vec<_>>());
-            let hits = self.model.ask(model.similar_words(&plus, &minus, self.top))?;
-            let row = |(hit, rank): (&Hit, usize)| {
-                Ok(vec![rank.into(), model.term(hit.row)?.into(), hit.score.into()])
-            };
-            let rows: Vec<_> = self.model.ask(hits.iter().zip(1..).map(row).collect())?;
-            return self.format.print(&["rank", "word", "score"], &rows, console);
-        };
-        let hits = self.model.ask(model.similar(id, self.top))?;
-        if hits.is_empty() {
-            console.warn("no results: the document has no words that the model uses for another");
+    pub fn run(self, session: &Session) -> Result<()> {
+        self.request.validate()?;
+        let model = self.model.load(Purpose::General, &session.context)?;
+        let format = self.format.resolved();
+        match &self.doc {
+            Some(id) => {
+                session.print_columns(format, &columns(&model), &model.similar(id, &self.request)?)
+            }
+            None => {
+                let words = model.similar_words(&self.word, &self.minus, &self.request)?;
+                session.print_columns(format, &["rank", "word", "score"], &words)
+            }
         }
-        self.format.print(&columns(&model), &self.model.ask(rows(&model, &hits))?, console)
     }
 }

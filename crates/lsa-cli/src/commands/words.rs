@@ -1,16 +1,11 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
 use clap::Args;
-use lsa_model::{Method, WordSettings};
+use lsa_rs::Result;
+use lsa_rs::files::Product;
+use lsa_rs::request::{ReadRequest, WordsRequest};
 
-use crate::args::{Common, MatrixArgs, ReadArgs, TextArgs, positive, share};
-use crate::console::{Console, counted};
-use crate::failure::Usage;
-use crate::files::Product;
-use crate::summary;
-use crate::window::WindowArgs;
-use crate::{input, output};
+use crate::session::{Session, input};
 
 /// Fit word vectors to running text, and save them
 #[derive(Args)]
@@ -24,56 +19,19 @@ pub struct Words {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// Number of dimensions [default: 300]
-    #[arg(short, value_name = "N", value_parser = positive())]
-    k: Option<usize>,
-    /// p in (U + w·V)·Σ^p
-    #[arg(long, value_name = "P", allow_negative_numbers = true, default_value_t = WordSettings::default().power)]
-    sigma_power: f64,
-    /// w: how much of a word's vector as a context is added to its own
-    #[arg(long, value_name = "W", value_parser = share, default_value_t = WordSettings::default().context_weight)]
-    context_weight: f64,
-    /// Relative error allowed in each singular value
-    #[arg(long, value_name = "X", default_value_t = WordSettings::default().tolerance)]
-    tolerance: f64,
     #[command(flatten)]
-    window: WindowArgs,
+    request: WordsRequest,
     #[command(flatten)]
-    text: TextArgs,
-    #[command(flatten)]
-    matrix: MatrixArgs,
-    #[command(flatten)]
-    read: ReadArgs,
+    read: ReadRequest,
 }
 
 impl Words {
-    pub fn run(self, common: &Common, console: &Console) -> Result<()> {
-        let default = WordSettings::default();
-        let (window, pmi) = self.window.options(&self.matrix, default.window, Some(default.pmi))?;
-        let pmi =
-            pmi.ok_or_else(|| Usage("word vectors need a PMI --weighting, not raw".into()))?;
-        let Self { k: dimensions, sigma_power: power, context_weight, tolerance, .. } = self;
-        let settings = WordSettings { dimensions, window, pmi, power, context_weight, tolerance };
-        lsa_model::FitOptions { method: Method::Words(settings.clone()), ..Default::default() }
-            .validate()
-            .map_err(Usage::of)?;
-        console.files.claim(&self.output, Product::Model)?;
-
-        let text =
-            input::word_intake(&self.inputs, &self.read, &self.text, &common.budget(), console)?;
-        let model = text
-            .fit(&settings, common.seed(), console)
-            .with_context(|| input::naming(&self.inputs))?;
-        let (info, path) = (model.info(), self.output.display());
-        let words = counted(info.terms, "word");
-        console.note(&format!(
-            "Fitted -k {} to {words} (--min-count {}).",
-            info.dimensions(),
-            settings.window.min_count
-        ));
-        summary::warn_unless_converged(info, console);
-        output::save(model, &self.output, console)?;
-        console.note(&format!("Saved {path}. Try: lsa similar {path} --word WORD"));
+    pub fn run(self, session: &mut Session) -> Result<()> {
+        session.context.files.claim(&self.output, Product::Model)?;
+        let model = session.context.fit_words(input(&self.inputs, &self.read), &self.request)?;
+        model.save(&self.output)?;
+        let path = self.output.display();
+        session.context.note(format!("Saved {path}. Try: lsa similar {path} --word WORD"));
         Ok(())
     }
 }

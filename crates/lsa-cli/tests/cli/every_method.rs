@@ -1,18 +1,17 @@
-//! What holds for every method. A new method joins by its name in `METHODS`.
+//! What holds for every method. A new method joins by itself.
 
 use lsa_model::{Model, Vectors};
+use lsa_rs::request::Method;
 use lsa_testkit::generate::Zipf;
 
 use crate::{Folder, numbers};
-
-const METHODS: [&str; 5] = ["lsa", "pca", "lpi", "plsi", "none"];
 
 /// The example collection and some awkward documents, fitted as `m.lsa`.
 fn for_each_method(check: impl Fn(&Folder, &str, &str)) {
     let awkward = r#"{"id": "empty", "text": ""}
         {"id": "stopped", "text": "the of and"}
         {"id": "=1+1", "text": "rocket launch \u001b[2J\u009b <script>"}"#;
-    for method in METHODS {
+    for method in Method::ALL.iter().map(|method| method.name()) {
         let folder = Folder::new();
         folder.write("docs.jsonl", folder.text("docs.jsonl") + awkward);
         let (_, notes) = folder.run(&format!("fit docs.jsonl -o m.lsa --method {method}"), 0);
@@ -110,7 +109,7 @@ fn no_text_leaves_the_running_text_out() {
 fn the_model_file_has_the_same_bits_on_any_threads() {
     let folder = Folder::new();
     folder.write("zipf.txt", Zipf::new(3000, 5000, 1).texts().collect::<Vec<_>>().join("\n"));
-    for method in METHODS {
+    for method in Method::ALL.iter().map(|method| method.name()) {
         let k = if method == "none" { "" } else { "-k 20" };
         let [one, two, five] = [1, 2, 5].map(|threads| {
             folder.ok(&format!("fit zipf.txt -o m.lsa --method {method} {k} --threads {threads}"));
@@ -124,7 +123,12 @@ fn the_model_file_has_the_same_bits_on_any_threads() {
 fn a_default_k_shrinks_and_an_explicit_one_is_refused() {
     let folder = Folder::new();
     folder.write("twins.txt", "red green\nblue yellow\ngreen blue\n".repeat(20));
-    for method in METHODS.into_iter().filter(|&method| method != "none") {
+    for method in Method::ALL
+        .iter()
+        .map(|method| method.name())
+        .into_iter()
+        .filter(|&method| method != "none")
+    {
         assert!(
             folder.rows(&format!("info twins.txt --method {method}"))[0]["k"].as_u64().unwrap()
                 <= 4

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::fields::Selector;
-use super::lines::{Lines, MAX_RECORD};
+use super::lines::Lines;
 use super::source::extension;
 use super::{Dialect, HEADER_ROWS, Origin, Problem, ReadError, Row, Rows};
 use crate::Value;
@@ -37,7 +37,8 @@ struct Line {
 pub(super) fn rows(mut lines: Lines, selector: &Selector) -> Result<Rows, ReadError> {
     let alone = |line: &str, delimiter| split(line, delimiter, || Ok(None)).ok().flatten();
     // For the message: the line that looks most like a header.
-    let (mut widest, mut above) = ((1, Vec::new()), Vec::<String>::new());
+    let mut widest = (1, Vec::new());
+    let mut above = Vec::<String>::new();
     while let Some(line) = lines.next_line()?.filter(|_| lines.number <= HEADER_ROWS) {
         let reading = |delimiter| Some((delimiter, alone(&line, delimiter)?));
         let mut readings: Vec<_> = DELIMITERS.into_iter().filter_map(reading).collect();
@@ -96,9 +97,16 @@ impl Parser {
     fn next(&mut self) -> Result<Option<Row>, ReadError> {
         let Some(first) = self.next_line()? else { return Ok(None) };
         // A quote that is open at the end of such a line would fail where the last one did.
-        let (line, is_doomed, mut further) = (first.number, !self.again.is_empty(), Vec::new());
+        let line = first.number;
+        let is_doomed = !self.again.is_empty();
+        let mut further = Vec::new();
+        let mut len = first.text.len();
         let cells = split(&first.text, self.delimiter, || {
             let next = if is_doomed { None } else { self.next_line()? };
+            len += next.as_ref().map_or(0, |next| next.text.len() + size_of::<Line>());
+            if len > self.lines.longest {
+                return Err(self.lines.too_long());
+            }
             let ending = further.last().unwrap_or(&first).ending;
             let text = next.as_ref().map(|next| [ending, &next.text].concat());
             further.extend(next);
@@ -131,7 +139,8 @@ fn split(
     delimiter: char,
     mut more: impl FnMut() -> Result<Option<String>, ReadError>,
 ) -> Result<Option<Vec<String>>, ReadError> {
-    let (mut fields, mut rest) = (Vec::new(), line);
+    let mut fields = Vec::new();
+    let mut rest = line;
     let mut later;
     let find = |byte: u8, text: &str| memchr::memchr(byte, text.as_bytes());
     loop {
@@ -141,7 +150,7 @@ fn split(
             loop {
                 let Some(quote) = find(b'"', rest) else {
                     field.push_str(rest);
-                    let Some(next) = more()?.filter(|_| field.len() <= MAX_RECORD) else {
+                    let Some(next) = more()? else {
                         return Ok(None);
                     };
                     later = next;

@@ -64,6 +64,8 @@ pub enum Problem {
     Binary,
     #[error("the record is longer than the limit of {} MiB; split it", .0 >> 20)]
     TooLong(usize),
+    #[error("the {0} is too large for the memory allowed; split it, or raise --memory")]
+    OverBudget(&'static str),
     #[error(
         "it expands to more than 256 MiB plus 200 times its size; decompress it first, or save it as CSV"
     )]
@@ -163,6 +165,19 @@ thread_local! {
 /// For a panic hook: whether a panic on this thread will become a [`Problem::Damaged`].
 pub fn is_catching_panics() -> bool {
     IS_CATCHING.get()
+}
+
+/// Keeps the panic hook quiet about the panics that become a [`Problem::Damaged`].
+pub fn hush_caught_panics() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !is_catching_panics() {
+                usual(panic);
+            }
+        }));
+    });
 }
 
 fn list(names: &[String]) -> String {

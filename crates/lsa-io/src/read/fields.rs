@@ -73,6 +73,8 @@ impl Field {
 /// Picks the text, id and label from each row of one file.
 #[derive(Clone)]
 pub(super) struct Selector {
+    /// The bytes that the whole job may take.
+    pub memory: u64,
     text: Vec<Field>,
     id: Field,
     /// What BEIR and document databases call the id, unless the user named another field.
@@ -118,6 +120,7 @@ impl Selector {
             kept: options.kept_fields.iter().map(kept).collect(),
             filters: filtered.into_iter().map(filter).collect(),
             wants_all: false,
+            memory: options.memory.unwrap_or(u64::MAX),
             names: None,
         }
     }

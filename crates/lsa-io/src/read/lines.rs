@@ -7,7 +7,9 @@ use super::stream::{self, Bytes};
 use super::{Encoding, Place, Problem, ReadError};
 
 /// The longest line, paragraph or file that can be one record.
-pub(super) const MAX_RECORD: usize = 1 << 30;
+const MAX_RECORD: usize = 1 << 30;
+/// A record is copied while it is parsed and counted, and the next is read meanwhile.
+const RECORD_COPIES: u64 = 8;
 
 pub(super) struct Lines {
     bytes: Bytes,
@@ -19,6 +21,10 @@ pub(super) struct Lines {
     /// Of the last line given.
     pub number: u64,
     after_return: bool,
+    /// The most bytes that one record may have.
+    pub longest: usize,
+    /// The bytes that the whole job may take.
+    pub memory: u64,
 }
 
 impl Lines {
@@ -46,6 +52,22 @@ impl Lines {
             has_mark,
             number: 0,
             after_return: false,
+            longest: MAX_RECORD,
+            memory: u64::MAX,
+        })
+    }
+
+    /// Refuses records that would not fit in so many bytes of memory.
+    pub fn within(self, memory: u64) -> Self {
+        let longest = (memory / RECORD_COPIES).clamp(1 << 20, MAX_RECORD as u64) as usize;
+        Self { longest, memory, ..self }
+    }
+
+    /// The error for a record beyond [`longest`](Self::longest).
+    pub fn too_long(&self) -> ReadError {
+        self.error(match self.longest {
+            MAX_RECORD => Problem::TooLong(MAX_RECORD),
+            _ => Problem::OverBudget("record"),
         })
     }
 
@@ -91,7 +113,7 @@ impl Lines {
             let end = bytes.get(len).copied();
             line.extend_from_slice(&bytes[..len]);
             self.bytes.consume(len + usize::from(end.is_some()));
-            if end.is_some() || len == 0 || line.len() > MAX_RECORD {
+            if end.is_some() || len == 0 || line.len() > self.longest {
                 break end;
             }
         };
@@ -103,8 +125,8 @@ impl Lines {
         if end == Some(0) {
             return Err(self.error(Problem::Binary));
         }
-        if line.len() > MAX_RECORD {
-            return Err(self.error(Problem::TooLong(MAX_RECORD)));
+        if line.len() > self.longest {
+            return Err(self.too_long());
         }
         let is_valid;
         (*buffer, is_valid) = match String::from_utf8(line) {
@@ -127,7 +149,8 @@ pub fn read_lines(
     path: &Path,
     encoding: Option<Encoding>,
 ) -> Result<(Vec<String>, usize), ReadError> {
-    let (mut lines, mut list) = (Lines::open(&Place::of(path), encoding)?, Vec::<String>::new());
+    let mut lines = Lines::open(&Place::of(path), encoding)?;
+    let mut list = Vec::<String>::new();
     while let Some(line) = lines.next_line()? {
         list.push(line.trim().into());
     }

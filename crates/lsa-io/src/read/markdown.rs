@@ -12,7 +12,9 @@ pub(super) fn text(markdown: &str) -> String {
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let (mut text, mut passed, mut is_metadata) = (String::new(), 0, false);
+    let mut text = String::new();
+    let mut passed = 0;
+    let mut is_metadata = false;
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
         let piece = match event {
             Event::Start(Tag::MetadataBlock(_)) | Event::End(TagEnd::MetadataBlock(_)) => {

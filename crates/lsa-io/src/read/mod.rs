@@ -23,10 +23,12 @@ mod text;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
-pub use error::{Place, Problem, ReadError, is_catching_panics};
+pub use error::{Place, Problem, ReadError, hush_caught_panics, is_catching_panics};
 pub use folder::files_below;
 pub use lines::read_lines;
-pub use matrix::{CountMatrix, MatrixFormat, is_matrix, read_matrix, read_matrix_market};
+pub use matrix::{
+    CountMatrix, MatrixFormat, is_matrix, read_matrix, read_matrix_market, read_matrix_within,
+};
 pub use options::{Encoding, InputFormat, ReadOptions, Unit};
 pub use reader::{Reader, Record, Summary};
 pub(crate) use table::{Dialect, Origin, Workbook};

@@ -35,6 +35,9 @@ pub struct ReadOptions {
     pub skip_bad: bool,
     /// Files to pass over in folders, such as the program's own output. The paths are canonical.
     pub left_out: Vec<PathBuf>,
+    /// The bytes of memory that the whole job may take. A record, or a file that is read whole, is
+    /// refused if it would take too much of that.
+    pub memory: Option<u64>,
 }
 
 impl ReadOptions {

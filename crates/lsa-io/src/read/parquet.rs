@@ -34,11 +34,12 @@ pub(super) fn rows(
     let (columns, origin) = match file.filter(|_| &start == b"PAR1") {
         Some(file) => (Columns::open(file, selector), Origin::Other),
         None => {
-            let bytes = bytes::Bytes::from(stream::whole(place)?);
+            let bytes = bytes::Bytes::from(stream::whole(place, selector.memory)?);
             (Columns::open(bytes.clone(), selector), Origin::Parquet(vec![bytes]))
         }
     };
-    let (mut columns, place) = (columns.map_err(|problem| place.error(problem))?, place.clone());
+    let mut columns = columns.map_err(|problem| place.error(problem))?;
+    let place = place.clone();
     let is_new = |column: &&(String, Value)| !columns.names.contains(&column.0);
     let (names, values): (Vec<_>, _) = partition.iter().filter(is_new).cloned().unzip();
     columns.names = [&columns.names[..], &names].concat().into();

@@ -63,7 +63,8 @@ pub struct Reader {
 impl Reader {
     /// Lists the files. `-` is standard input.
     pub fn open(inputs: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self, ReadError> {
-        let (mut sources, mut summary) = (Vec::new(), Summary::default());
+        let mut sources = Vec::new();
+        let mut summary = Summary::default();
         for path in inputs.iter().map(AsRef::as_ref) {
             let place = Place::of(path);
             if !place.is_stdin()

@@ -73,7 +73,7 @@ impl Source {
         let place = &self.place;
         let format = options.format.map_or_else(|| self.format(), |format| Ok(Some(format)));
         let lines = || {
-            let mut lines = Lines::open(place, options.encoding)?;
+            let mut lines = Lines::open(place, options.encoding)?.within(selector.memory);
             if lines.peek()?.contains(&0) { Err(place.error(Problem::Binary)) } else { Ok(lines) }
         };
         let converted = |convert: fn(&str) -> String| {

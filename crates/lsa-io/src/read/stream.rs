@@ -56,11 +56,15 @@ pub(super) fn open(place: &Place) -> Result<Bytes, ReadError> {
     Ok(buffered(Bounded { bytes, taken, given: 0 }, u64::MAX))
 }
 
-/// For formats that are read from their end.
-pub(super) fn whole(place: &Place) -> Result<Vec<u8>, ReadError> {
+/// For formats that are read from their end. The file may take a quarter of the `memory`.
+pub(super) fn whole(place: &Place, memory: u64) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
-    open(place)?.read_to_end(&mut bytes).map_err(|error| place.error(error))?;
-    Ok(bytes)
+    let room = memory / 4;
+    open(place)?.take(room + 1).read_to_end(&mut bytes).map_err(|error| place.error(error))?;
+    match bytes.len() as u64 > room {
+        true => Err(place.error(Problem::OverBudget("file"))),
+        false => Ok(bytes),
+    }
 }
 
 /// `bytes` as UTF-8, by their byte-order mark or else `encoding`. UTF-8 passes unchecked.

@@ -61,7 +61,8 @@ pub fn read_text_pairs(
         kept_fields: vec!["b".into()],
         ..Default::default()
     };
-    let (selector, source) = (Selector::new(&options), Source::named(path));
+    let selector = Selector::new(&options);
+    let source = Source::named(path);
     let mut lines = match source.open(&options, &selector) {
         Ok(Contents::Rows(rows)) => {
             let pair = |mut entry: Entry| [entry.text, entry.kept.remove(0)];

@@ -4,8 +4,8 @@ use std::iter::from_fn;
 
 use icu_segmenter::SentenceSegmenter;
 
-use super::lines::{Lines, MAX_RECORD};
-use super::{Entry, Items, Problem, ReadError, Unit};
+use super::lines::Lines;
+use super::{Entry, Items, ReadError, Unit};
 
 pub(super) fn entries(lines: Lines, unit: Unit) -> Items<Entry> {
     match unit {
@@ -18,7 +18,8 @@ pub(super) fn entries(lines: Lines, unit: Unit) -> Items<Entry> {
 
 /// A blank line is an empty document, so that rows match lines; those at the end are not.
 fn by_line(mut lines: Lines) -> Items<Entry> {
-    let (mut number, mut ahead) = (0, None);
+    let mut number = 0;
+    let mut ahead = None;
     Box::new(from_fn(move || {
         while ahead.is_none() {
             let line = lines.next_line().transpose()?;
@@ -69,7 +70,8 @@ pub(super) fn join(
     separator: char,
     until_blank: bool,
 ) -> Result<Option<(u64, String)>, ReadError> {
-    let (mut joined, mut line) = (None::<(u64, String)>, String::new());
+    let mut joined = None::<(u64, String)>;
+    let mut line = String::new();
     // A broken line spoils its paragraph, all of which is passed before that is said.
     let mut broken = None;
     loop {
@@ -85,8 +87,8 @@ pub(super) fn join(
             (None, true) => {}
             (None, false) => joined = Some((lines.number, std::mem::take(&mut line))),
             (Some(_), true) if until_blank => break,
-            (Some((_, text)), _) if text.len() + line.len() > MAX_RECORD => {
-                return Err(lines.error(Problem::TooLong(MAX_RECORD)));
+            (Some((_, text)), _) if text.len() + line.len() > lines.longest => {
+                return Err(lines.too_long());
             }
             (Some((_, text)), _) => {
                 text.push(separator);

@@ -23,7 +23,7 @@ pub(super) fn rows(
     named: Option<&str>,
     selector: &Selector,
 ) -> Result<Rows, ReadError> {
-    let bytes = stream::whole(place)?;
+    let bytes = stream::whole(place, selector.memory)?;
     let found = Problem::unless_panic("Excel", || find_sheet(&bytes, named, selector));
     let Sheet { name, others, mut cells, header } =
         found.map_err(|problem| place.error(problem))?;
@@ -40,7 +40,8 @@ pub(super) fn rows(
     let text_column = columns[selector.text_column(&names).expect("the header names it")];
     let titles = cells.into_iter().map(|row| spread(row.1, None)).collect();
 
-    let (wanted, names) = (selector.wanted(&names), Arc::<[String]>::from(names));
+    let wanted = selector.wanted(&names);
+    let names = Arc::<[String]>::from(names);
     let mut previous = header_row;
     let rows = body.into_iter().zip(1..).flat_map(move |((line, cells), number)| {
         let gap = std::mem::replace(&mut previous, line) + 1..line;
@@ -60,7 +61,8 @@ pub(super) fn rows(
 fn close_gaps(cells: &mut Cells) -> Vec<usize> {
     let mut is_used = vec![false; 1 << 14];
     cells.iter().flat_map(|row| &row.1).for_each(|cell| is_used[cell.0] = true);
-    let (mut columns, mut next) = (Vec::new(), 0);
+    let mut columns = Vec::new();
+    let mut next = 0;
     for used in (0..is_used.len()).filter(|&column| is_used[column]) {
         columns.extend((next..used).take(LONGEST_GAP).chain([used]));
         next = used + 1;
@@ -80,7 +82,8 @@ struct Sheet {
 }
 
 fn find_sheet(bytes: &[u8], named: Option<&str>, selector: &Selector) -> Result<Sheet, Problem> {
-    archive::open(bytes, "Excel")?;
+    // Its cells take about as much memory as their XML, and its shared strings as much again.
+    archive::open(bytes, "Excel", selector.memory / 3)?;
     let mut book =
         Xlsx::new(Cursor::new(bytes)).map_err(|error| Problem::damaged("Excel", error))?;
     let all = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -110,10 +113,13 @@ fn find_sheet(bytes: &[u8], named: Option<&str>, selector: &Selector) -> Result<
 
 /// Cell by cell, since one stray cell makes the sheet's whole range vast.
 fn cells(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Cells, calamine::XlsxError> {
-    let (mut reader, mut rows) = (book.worksheet_cells_reader(sheet)?, Cells::new());
+    let mut reader = book.worksheet_cells_reader(sheet)?;
+    let mut rows = Cells::new();
     while let Some(cell) = reader.next_cell()? {
-        let ((row, column), value) = (cell.get_position(), value(cell.get_value()));
-        let (row, column) = (u64::from(row) + 1, column as usize);
+        let (row, column) = cell.get_position();
+        let value = value(cell.get_value());
+        let row = u64::from(row) + 1;
+        let column = column as usize;
         if value.is_blank() {
             continue;
         }

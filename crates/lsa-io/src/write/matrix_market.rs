@@ -10,14 +10,16 @@ pub fn write_matrix_market(
     out: &mut impl Write,
     matrix: &(impl RowBlocks<Value = f64> + ?Sized),
 ) -> io::Result<()> {
-    let (mut is_whole, mut nnz) = (true, 0);
+    let mut is_whole = true;
+    let mut nnz = 0;
     sweep(matrix, |block| {
         is_whole &= block.data().iter().all(|&value| value == value as i64 as f64);
         nnz += block.data().iter().filter(|&&value| value != 0.0).count();
         Ok(())
     })?;
-    let (field, (rows, cols), mut next_row) =
-        (if is_whole { "integer" } else { "real" }, matrix.shape(), 0);
+    let field = if is_whole { "integer" } else { "real" };
+    let (rows, cols) = matrix.shape();
+    let mut next_row = 0;
     writeln!(out, "%%MatrixMarket matrix coordinate {field} general\n{rows} {cols} {nnz}")?;
     sweep(matrix, |block| {
         next_row += block.rows();
@@ -45,7 +47,8 @@ fn write_block(
 ) -> io::Result<()> {
     write_in_parallel(out, matrix.rows(), |row, out| {
         let range = matrix.indptr().outer_inds_sz(row);
-        let (start, mut digits) = (format!("{} ", first_row + row + 1), itoa::Buffer::new());
+        let start = format!("{} ", first_row + row + 1);
+        let mut digits = itoa::Buffer::new();
         for (&column, &value) in matrix.indices()[range.clone()].iter().zip(&matrix.data()[range]) {
             if value != 0.0 {
                 out.extend(start.as_bytes());

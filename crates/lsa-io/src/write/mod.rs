@@ -1,6 +1,7 @@
 //! Writers. Each takes any `Write`, and leaves files to the caller.
 
 mod delimited;
+mod fields;
 mod matrix_market;
 mod numpy;
 #[cfg(feature = "parquet")]
@@ -11,6 +12,7 @@ mod word2vec;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
+pub use fields::{Field, fields_of};
 pub use matrix_market::write_matrix_market;
 pub use numpy::{write_npy, write_npz};
 #[cfg(feature = "parquet")]

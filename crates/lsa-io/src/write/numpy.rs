@@ -27,14 +27,16 @@ pub fn write_npz(
     out: &mut impl Write,
     matrix: &(impl RowBlocks<Value = f64> + ?Sized),
 ) -> io::Result<()> {
-    let (mut offsets, mut is_whole) = (vec![0i64], true);
+    let mut offsets = vec![0i64];
+    let mut is_whole = true;
     sweep(matrix, |block| {
         is_whole &= block.data().iter().all(|&value| value == value as i64 as f64);
         let start = offsets[offsets.len() - 1];
         offsets.extend(block.proper_indptr()[1..].iter().map(|&end| start + end as i64));
         Ok(())
     })?;
-    let ((rows, cols), nnz) = (matrix.shape(), offsets[offsets.len() - 1] as usize);
+    let (rows, cols) = matrix.shape();
+    let nnz = offsets[offsets.len() - 1] as usize;
     let mut archive = ZipWriter::new_stream(out);
     let options = SimpleFileOptions::default().compression_level(Some(1)).large_file(true);
     let mut member =

@@ -191,7 +191,8 @@ impl<W: Write> TableWriter<W> {
     pub fn write(&mut self, rows: &[Vec<Cell>]) -> io::Result<()> {
         let Some(first) = rows.first() else { return Ok(()) };
         self.write_header(first)?;
-        let (format, columns) = (self.format, &self.columns);
+        let format = self.format;
+        let columns = &self.columns;
         write_in_parallel(&mut self.out, rows.len(), |row, out| {
             write_row(format, columns, &rows[row], out)
         })
@@ -208,7 +209,8 @@ impl<W: Write> TableWriter<W> {
         if !std::mem::take(&mut self.needs_header) {
             return Ok(());
         }
-        let (mut names, mut line) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut line = Vec::new();
         for (index, name) in self.columns.iter().enumerate() {
             match first_row.get(index) {
                 Some(Cell::Vector(values)) => {

@@ -54,7 +54,8 @@ impl<T: Real> Basis<T> {
 
     /// Fills some columns of a block with random numbers, to a length of about 1.
     pub fn randomize(&mut self, block: usize, columns: &[usize], random: &mut fastrand::Rng) {
-        let (start, len) = (block * self.padded_len, self.len);
+        let start = block * self.padded_len;
+        let len = self.len;
         let width = (12.0 / len as f64).sqrt();
         for row in &mut self.rows_mut()[start..][..len] {
             for &column in columns {

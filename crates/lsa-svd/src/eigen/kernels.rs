@@ -42,7 +42,8 @@ impl<T: Real> InnerProducts<'_, T> {
     /// Fills `WIDE` registers of `ROWS` rows of the result in each pass over the blocks.
     #[inline(always)]
     fn in_tiles<S: Simd, const ROWS: usize, const WIDE: usize>(self, simd: S) -> Square<T> {
-        let (mut out, lanes) = (Square::<T>::default(), T::lanes::<S>());
+        let mut out = Square::<T>::default();
+        let lanes = T::lanes::<S>();
         for tile in 0..BLOCK / (WIDE * lanes) {
             let column = |register: usize| (tile * WIDE + register) * lanes;
             for pass in 0..BLOCK / ROWS {

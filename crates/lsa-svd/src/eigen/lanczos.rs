@@ -168,7 +168,8 @@ impl<'a, T: Real> Lanczos<'a, T> {
         let skipped = if may_skip { LEADING..near } else { 0..0 };
         let factors = orthogonalize(&mut self.basis, block + 1, near, skipped, &mut self.random)?;
         self.is_calm &= block <= LEADING || factors.is_calm;
-        let (top, end) = (block * BLOCK, (block + 1) * BLOCK);
+        let top = block * BLOCK;
+        let end = (block + 1) * BLOCK;
         self.projected.get_mut(top..end, ..end).copy_from(factors.overlap.transpose());
         self.tail = factors.remainder;
         self.blocks += 1;

@@ -113,7 +113,8 @@ impl EigenOptions {
         progress: &dyn Progress,
     ) -> Result<Eigenpairs<T>, SvdError> {
         let products = size.div_ceil(BLOCK);
-        let (mut matrix, mut out) = (Mat::zeros(size, size), Panel::zeros(size, BLOCK));
+        let mut matrix = Mat::zeros(size, size);
+        let mut out = Panel::zeros(size, BLOCK);
         for block in 0..products {
             progress.update("solving", block, Some(products))?;
             let first = block * BLOCK;

@@ -96,7 +96,8 @@ impl Normalization {
         let longest = squares[0].max(gram.norm_max());
         let resolution = 16.0 * T::EPSILON * longest;
         let mut remainder = product(directions.transpose(), remainder);
-        let (mut scale, mut dead) = (directions, Vec::new());
+        let mut scale = directions;
+        let mut dead = Vec::new();
         for (column, &square) in squares.iter().enumerate() {
             let length = square.max(resolution).sqrt();
             let weight = length * remainder.row(column).norm_l2();

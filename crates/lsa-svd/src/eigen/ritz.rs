@@ -45,7 +45,8 @@ impl Ritz {
     /// resolves near neighbours, so the gap that counts is to the value a [`WINDOW`] further on.
     pub fn converged(&self, count: usize, tolerance: f64) -> usize {
         let is_converged = |&index: &usize| {
-            let (size, residual) = (self.values[index].abs(), self.residuals[index]);
+            let size = self.values[index].abs();
+            let residual = self.residuals[index];
             let gap = self.values[index] - self.values[index + WINDOW];
             let error = residual.min(residual * residual / gap);
             residual <= 0.25 * self.noise
@@ -62,7 +63,8 @@ impl Ritz {
         let last = self.values[count - 1].max(self.floor);
         let matters = |&start: &usize| self.values[start] > last + self.slack(last, tolerance);
         (0..count).take_while(matters).any(|start| {
-            let (window, top) = (start..start + WINDOW, self.values[start]);
+            let window = start..start + WINDOW;
+            let top = self.values[start];
             let blur =
                 10.0 * self.residuals[window.clone()].iter().fold(0.0, |a: f64, &b| a.max(b));
             let width = top - self.values[window.end - 1];

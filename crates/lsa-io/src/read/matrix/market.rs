@@ -53,7 +53,8 @@ pub(super) fn read_uci(mut lines: Lines) -> Result<Csr<f64>, ReadError> {
             "it must start with the numbers of documents, terms and entries, one a line",
         )),
     };
-    let (shape, declared) = ((size()?, size()?), Some(size()?));
+    let shape = (size()?, size()?);
+    let declared = Some(size()?);
     body(lines, Header { shape, declared, is_pattern: false, mirror: None })
 }
 
@@ -84,7 +85,9 @@ fn body(mut lines: Lines, header: Header) -> Result<Csr<f64>, ReadError> {
     let top = |column: u64| mirror.map_or(0, |factor| column + u64::from(factor < 0.0));
     let mut places = (0..cols.min(rows.saturating_mul(cols)))
         .flat_map(|column| (top(column)..rows).map(move |row| (row + 1, column + 1)));
-    let (mut entries, mut seen, mut line) = (Entries::default(), 0, String::new());
+    let mut entries = Entries::within(lines.memory);
+    let mut seen = 0;
+    let mut line = String::new();
     while next_data(&mut lines, &mut line)? {
         seen += 1;
         let mut words = line.split_ascii_whitespace();

@@ -66,13 +66,23 @@ pub struct CountMatrix {
 
 /// Reads a matrix of counts, compressed or not.
 pub fn read_matrix(path: &Path, format: MatrixFormat) -> Result<CountMatrix, ReadError> {
+    read_matrix_within(path, format, u64::MAX)
+}
+
+/// [`read_matrix`], which refuses a matrix that would not fit in so many bytes of memory.
+pub fn read_matrix_within(
+    path: &Path,
+    format: MatrixFormat,
+    memory: u64,
+) -> Result<CountMatrix, ReadError> {
     let place = Place::of(path);
+    let lines = || Ok(Lines::open(&place, None)?.within(memory));
     let counts = match format {
-        MatrixFormat::Npz => npz::read(&place)?,
-        MatrixFormat::MatrixMarket => market::read(Lines::open(&place, None)?)?,
-        MatrixFormat::Uci => market::read_uci(Lines::open(&place, None)?)?,
+        MatrixFormat::Npz => npz::read(&place, memory)?,
+        MatrixFormat::MatrixMarket => market::read(lines()?)?,
+        MatrixFormat::Uci => market::read_uci(lines()?)?,
         MatrixFormat::LdaC | MatrixFormat::SvmLight => {
-            return rows::read(Lines::open(&place, None)?, format == MatrixFormat::SvmLight);
+            return rows::read(lines()?, format == MatrixFormat::SvmLight);
         }
     };
     Ok(CountMatrix { counts, labels: None, open_from: None })

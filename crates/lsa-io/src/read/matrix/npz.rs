@@ -12,9 +12,11 @@ use super::{Place, Problem, ReadError};
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-pub(super) fn read(place: &Place) -> Result<Csr<f64>, ReadError> {
-    let bytes = stream::whole(place)?;
-    let matrix = Problem::unless_panic(".npz", || matrix(&mut archive::open(&bytes, ".npz")?));
+pub(super) fn read(place: &Place, memory: u64) -> Result<Csr<f64>, ReadError> {
+    let bytes = stream::whole(place, memory)?;
+    // An entry of 8 bytes becomes three floats, and then an entry that is sorted.
+    let open = || archive::open(&bytes, ".npz", memory / 10);
+    let matrix = Problem::unless_panic(".npz", || matrix(&mut open()?));
     matrix.map_err(|problem| place.error(problem))
 }
 
@@ -54,7 +56,8 @@ fn matrix(archive: &mut Archive) -> Result<Csr<f64>, Problem> {
         return Err(Problem::damaged(".npz", "its arrays differ in length"));
     }
     let (row_of, column_of) = if format == b"csc" { (inner, outer) } else { (outer, inner) };
-    let (mut entries, shape) = (Entries::default(), (rows as u64, cols as u64));
+    let mut entries = Entries::within(u64::MAX);
+    let shape = (rows as u64, cols as u64);
     for ((row, column), value) in row_of.into_iter().zip(column_of).zip(values) {
         entries
             .push(shape, (row + 1.0) as u64, (column + 1.0) as u64, value)

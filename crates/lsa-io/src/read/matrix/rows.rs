@@ -21,8 +21,12 @@ fn pair(word: &str) -> Option<(u64, f64)> {
 }
 
 pub(super) fn read(mut lines: Lines, is_labelled: bool) -> Result<CountMatrix, ReadError> {
-    let (mut entries, mut labels, mut line) = (Entries::default(), Vec::new(), String::new());
-    let (mut rows, mut cols, mut has_zero) = (0, 1, !is_labelled);
+    let mut entries = Entries::within(lines.memory);
+    let mut labels = Vec::new();
+    let mut line = String::new();
+    let mut rows = 0;
+    let mut cols = 1;
+    let mut has_zero = !is_labelled;
     while lines.read_line(&mut line)? {
         let data = line.split('#').next().unwrap_or_default();
         let mut words = data.split_ascii_whitespace().peekable();
@@ -31,7 +35,8 @@ pub(super) fn read(mut lines: Lines, is_labelled: bool) -> Result<CountMatrix, R
         }
         rows += 1;
         // With several labels a document, one that has none starts with its first pair.
-        let (first, mut pairs) = (words.next_if(|word| !word.contains(':')).unwrap_or_default(), 0);
+        let first = words.next_if(|word| !word.contains(':')).unwrap_or_default();
+        let mut pairs = 0;
         for word in words.filter(|word| !word.starts_with("qid:")) {
             let what = || format!("`{word:.40}` is not `term:count`; mend it");
             let (term, count) = pair(word).ok_or_else(|| invalid(&lines, what()))?;

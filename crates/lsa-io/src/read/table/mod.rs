@@ -61,7 +61,8 @@ impl Table {
     /// Reads a file with fields, or a folder. Plain text gives the columns `id`, `label` and `text`.
     /// No row is left out, so a broken one is an error whatever the options say.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
-        let (place, mut seen) = (Place::of(path), Seen::default());
+        let place = Place::of(path);
+        let mut seen = Seen::default();
         let table = match path.is_dir() {
             true => Self::of_folder(path, options, &mut seen)?,
             false => Self::of_file(&Source::named(path), options, &mut seen)?,
@@ -110,7 +111,9 @@ impl Table {
 
     /// The files' tables one below the other, with columns matched by name.
     fn of_folder(path: &Path, options: &ReadOptions, seen: &mut Seen) -> Result<Self, ReadError> {
-        let (mut columns, mut rows, mut origin) = (Columns::default(), Vec::new(), None);
+        let mut columns = Columns::default();
+        let mut rows = Vec::new();
+        let mut origin = None;
         for source in folder::sources(path, true, &options.left_out, &mut BTreeMap::new())? {
             let mut table = match Self::of_file(&source, options, seen) {
                 Err(error) if source.reason_to_skip(&error.problem).is_some() => continue,
@@ -155,7 +158,8 @@ impl Table {
 
     fn of_rows(rows: Rows, mut selector: Selector, place: &Place) -> Result<Self, ReadError> {
         let Rows { rows: all, titles, origin } = rows;
-        let (mut columns, mut rows) = (Columns::default(), Vec::new());
+        let mut columns = Columns::default();
+        let mut rows = Vec::new();
         for row in all {
             let row = row?;
             let entry =

@@ -72,7 +72,8 @@ pub(super) fn write(out: &mut (impl Write + Send), grid: &Grid) -> io::Result<()
         .iter()
         .zip(parts)
         .flat_map(|(layout, bytes)| layout.row_groups().iter().map(move |group| (group, bytes)));
-    let (rows, mut first) = (grid.table.rows.len(), 0);
+    let rows = grid.table.rows.len();
+    let mut first = 0;
     while first < rows {
         let old = old_groups.next();
         let len = old.map_or(GROUP_ROWS, |old| old.0.num_rows() as usize).min(rows - first);
@@ -132,7 +133,8 @@ fn notes(source: &FileMetaData, columns: &[Column]) -> Vec<KeyValue> {
                 let mut schema: serde_json::Value =
                     serde_json::from_str(note.value.as_ref()?).ok()?;
                 let field = |column: &Column| {
-                    let (name, kind) = (&column.name, column.kind.spark());
+                    let name = &column.name;
+                    let kind = column.kind.spark();
                     json!({ "name": name, "type": kind, "nullable": true, "metadata": {} })
                 };
                 schema.get_mut("fields")?.as_array_mut()?.extend(columns.iter().map(field));

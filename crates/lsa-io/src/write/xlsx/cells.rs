@@ -79,7 +79,8 @@ fn for_each_row<'a>(
     sheet_data: &'a str,
     mut visit: impl FnMut(usize, Element<'a>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (mut rows, mut number) = (Nodes::of(sheet_data), 0);
+    let mut rows = Nodes::of(sheet_data);
+    let mut number = 0;
     while let Some(row) = rows.next_element()? {
         number = row.number("r").unwrap_or(number + 1);
         visit(number, row)?;
@@ -124,7 +125,9 @@ fn insert(
     // This hint at the columns in use would now be wrong.
     row.remove("spans");
     let name = |column| format!("{}{number}", column_name(column));
-    let (mut cells, mut others, mut next) = (BTreeMap::new(), Vec::new(), 0);
+    let mut cells = BTreeMap::new();
+    let mut others = Vec::new();
+    let mut next = 0;
     for node in std::mem::take(&mut row.children) {
         match node {
             Node::Element(mut cell) if cell.name() == "c" => {

@@ -15,7 +15,8 @@ pub(super) fn set_extent(sheet: &mut Element, (bottom, right): (usize, usize)) {
 /// Makes the columns from `first` on visible, and gives them these widths in characters.
 pub(super) fn show_columns(sheet: &mut Element, first: usize, widths: &[usize]) {
     // This list alone counts columns from 1.
-    let (start, end) = (first + 1, first + widths.len());
+    let start = first + 1;
+    let end = first + widths.len();
     let old = sheet.all("cols").flat_map(|list| list.all("col"));
     let old: Vec<_> =
         old.filter_map(|run| Some((run.number("min")?, run.number("max")?, run))).collect();

@@ -1,0 +1,119 @@
+//! What a text's theme is decided by, and the deciding.
+
+use lsa_core::{Csr, CsrView, ThemeId};
+use lsa_linalg::Panel;
+use lsa_linalg::faer::MatRef;
+use lsa_model::{Folded, Model, sum_rows};
+use lsa_neighbors::{Hit, Points, top};
+
+use crate::error::Result;
+
+/// Which end of a dimension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Sign {
+    Positive,
+    Negative,
+}
+
+/// What a text's theme is decided by.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Basis {
+    /// Its largest share of a topic.
+    Shares,
+    /// The one of these ends of dimensions that it lies furthest toward.
+    Poles(Vec<(usize, Sign)>),
+    /// The nearest of these centres.
+    Centres(Panel<f64>),
+}
+
+/// What a text is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Annotation {
+    /// Its place in [`Themes::names`](crate::Themes::names).
+    pub theme: ThemeId,
+    /// The topic's share of the text, or the text's cosine with the cluster's centre.
+    pub strength: f32,
+    /// The runner-up, if there is more than one theme.
+    pub second: Option<ThemeId>,
+}
+
+/// The theme of each of the model's own documents, by its whole text.
+pub(crate) fn themes_of_whole_documents(
+    model: &Model,
+    basis: &Basis,
+) -> Result<Vec<Option<ThemeId>>> {
+    let rows = model.document_counts()?;
+    let found = annotate_counts(model, basis, sum_rows(rows.view(), &model.documents().spans()?))?;
+    Ok(found.into_iter().map(|found| Some(found?.theme)).collect())
+}
+
+pub(crate) fn annotate_counts(
+    model: &Model,
+    basis: &Basis,
+    counts: Csr<f64>,
+) -> Result<Vec<Option<Annotation>>> {
+    let weighted = model.weigh(counts)?;
+    let by_scores = |weighted, scores: &dyn Fn(&[f32]) -> Vec<f32>| -> Result<Vec<Vec<Hit>>> {
+        let Folded { vectors, empty, .. } = model.space()?.fold_in(weighted)?;
+        let wanted = |row| if empty.binary_search(&row).is_ok() { 0 } else { 2 };
+        Ok((0..vectors.rows()).map(|row| top(&scores(vectors.row(row)), wanted(row))).collect())
+    };
+    let ranked = match basis {
+        Basis::Centres(centres) => {
+            let dense = model
+                .space()
+                .ok()
+                .map(|space| space.fold_in(weighted.clone()).map(Folded::into_points))
+                .transpose()?;
+            cluster_points(model, dense.as_ref().map(Panel::view), weighted.view())?
+                .nearest_centres(centres, 2)
+        }
+        Basis::Shares => by_scores(weighted, &<[f32]>::to_vec)?,
+        Basis::Poles(poles) => by_scores(weighted, &|vector| {
+            let toward = |&(at, sign): &(usize, Sign)| match sign {
+                Sign::Positive => vector[at],
+                Sign::Negative => -vector[at],
+            };
+            poles.iter().map(toward).collect()
+        })?,
+    };
+    let annotation = |hits: Vec<Hit>| {
+        let second = hits.get(1).map(|hit| ThemeId(hit.row));
+        hits.first().map(|hit| Annotation { theme: ThemeId(hit.row), strength: hit.score, second })
+    };
+    Ok(ranked.into_iter().map(annotation).collect())
+}
+
+/// Where k-means sees the model's own documents, or these `others`.
+pub(crate) fn cluster_points(
+    model: &Model,
+    others: Option<MatRef<f32>>,
+    weighted: CsrView<f32>,
+) -> Result<Points> {
+    let Ok(space) = model.space() else { return Ok(Points::unit_sparse(weighted)) };
+    let softness = model.info().fitted.cluster_softness();
+    let own = space.points()?;
+    let chosen = others.unwrap_or(space.points()?);
+    Ok(match lifted(chosen).zip(lifted(own)) {
+        Some((chosen, own)) => Points::unit_dense_among(chosen.view(), own.view(), softness),
+        None => Points::unit_dense_among(chosen, own, softness),
+    })
+}
+
+/// The rows of each group.
+pub(crate) fn members(assignments: &[Option<ThemeId>], groups: usize) -> Vec<Vec<usize>> {
+    let mut members = vec![Vec::new(); groups];
+    for (row, group) in assignments.iter().enumerate() {
+        group.iter().for_each(|&group| members[group].push(row));
+    }
+    members
+}
+
+/// For points on a line, whose cosines are all ±1: the same at height 1, where cosines follow distance.
+fn lifted(points: MatRef<f32>) -> Option<Panel<f32>> {
+    let entry = |row: usize, column| {
+        if column == 0 { points[(row, 0)] } else { f32::from(points[(row, 0)] != 0.0) }
+    };
+    (points.ncols() == 1).then(|| Panel::from_fn(points.nrows(), 2, entry))
+}

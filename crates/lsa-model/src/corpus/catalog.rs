@@ -1,0 +1,170 @@
+//! All that is known of each row, but for its words.
+
+use std::ops::Range;
+
+use lsa_counts::{Strings, passages};
+use rayon::prelude::*;
+
+use super::document::{Document, Entry};
+use crate::error::{ModelError, Result};
+
+const EXCERPT_CHARS: usize = 160;
+
+/// What a model stores of its documents, beside their ids, labels and counts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keep {
+    /// Whether it stores excerpts, and the order of the words where a refit needs that.
+    pub text: bool,
+    /// The names of the [fields](Entry::fields).
+    pub fields: Vec<String>,
+}
+
+impl Default for Keep {
+    fn default() -> Self {
+        Self { text: true, fields: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Catalog {
+    pub ids: Strings,
+    /// Empty for a document without one.
+    pub labels: Strings,
+    pub excerpts: Option<Strings>,
+    /// If rows are passages, the characters of its document that each spans. Ids then repeat.
+    pub places: Vec<[u64; 2]>,
+    /// More fields, by name.
+    pub fields: Vec<(String, Strings)>,
+    /// What reading left out, by reason.
+    pub skipped: Vec<(String, u64)>,
+    /// Whether the rows came as counts, so that no rules of ours were applied to them.
+    pub is_from_counts: bool,
+    /// The number that a file of counts gave its first term.
+    pub first_term: Option<u8>,
+}
+
+/// The rows of each document. `places` is empty, or has an entry for each row.
+pub(crate) fn document_spans(rows: usize, places: &[[u64; 2]]) -> Vec<Range<usize>> {
+    let mut spans = Vec::<Range<usize>>::new();
+    for row in 0..rows {
+        match spans.last_mut() {
+            Some(span) if !starts_document(places, row) => span.end += 1,
+            _ => spans.push(row..row + 1),
+        }
+    }
+    spans
+}
+
+pub(crate) fn starts_document(places: &[[u64; 2]], row: usize) -> bool {
+    places.get(row).is_none_or(|place| place[0] == 0)
+}
+
+impl Catalog {
+    /// A catalog without rows.
+    pub fn new(keep: &Keep) -> Self {
+        Self {
+            excerpts: keep.text.then(Strings::default),
+            fields: keep.fields.iter().map(|name| (name.clone(), Strings::default())).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn keep(&self) -> Keep {
+        let fields = self.fields.iter().map(|field| field.0.clone()).collect();
+        Keep { text: self.excerpts.is_some(), fields }
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        let fields = self.fields.iter().map(|field| &field.1);
+        let columns = [&self.ids, &self.labels].into_iter().chain(&self.excerpts).chain(fields);
+        let text: usize = columns.map(|column| column.bytes() + 8 * column.len()).sum();
+        (text + size_of_val(&self.places[..])) as u64
+    }
+
+    /// The row at which each document starts.
+    pub fn first_rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.ids.len()).filter(|&row| starts_document(&self.places, row))
+    }
+
+    /// Adds a row for each document, or for each of its passages, and gives their texts.
+    pub fn enter<'a>(&mut self, batch: &'a [Entry], passage_words: Option<usize>) -> Vec<&'a str> {
+        let cut = |words| {
+            batch.par_iter().map(|entry| passages(entry.as_ref(), words)).collect::<Vec<_>>()
+        };
+        let cuts = passage_words.map(cut);
+        let mut texts = Vec::with_capacity(batch.len());
+        for (at, Entry { document: Document { id, label, text }, fields }) in
+            batch.iter().enumerate()
+        {
+            let whole = 0..text.len();
+            let mut end = 0;
+            for range in cuts.as_ref().map_or(std::slice::from_ref(&whole), |cuts| &cuts[at]) {
+                let text = &text[range.clone()];
+                if cuts.is_some() {
+                    let start = end;
+                    end += text.chars().count() as u64;
+                    self.places.push([start, end]);
+                }
+                self.ids.push(id);
+                self.labels.push(label.as_deref().unwrap_or_default());
+                for (at, (_, values)) in self.fields.iter_mut().enumerate() {
+                    values.push(fields.get(at).map_or("", String::as_str));
+                }
+                texts.push(text);
+            }
+        }
+        if let Some(excerpts) = &mut self.excerpts {
+            excerpts.append(&Strings::build(texts.len(), |at, out| out.push(&excerpt(texts[at]))));
+        }
+        texts
+    }
+
+    pub fn check_ids(&self) -> Result<()> {
+        let of_passages = (!self.places.is_empty())
+            .then(|| self.first_rows().map(|row| &self.ids[row]).collect());
+        let ids: &Strings = of_passages.as_ref().unwrap_or(&self.ids);
+        ids.first_repeat().map_or(Ok(()), |(first, second)| {
+            Err(ModelError::DuplicateId { id: ids[first].into(), first, second })
+        })
+    }
+
+    /// A catalog of only these rows.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let select = |all: &Strings| rows.iter().map(|&row| &all[row]).collect();
+        let field = |(name, values): &(String, Strings)| (name.clone(), select(values));
+        Self {
+            ids: select(&self.ids),
+            labels: select(&self.labels),
+            excerpts: self.excerpts.as_ref().map(select),
+            places: rows.iter().filter_map(|&row| self.places.get(row).copied()).collect(),
+            fields: self.fields.iter().map(field).collect(),
+            skipped: self.skipped.clone(),
+            is_from_counts: self.is_from_counts,
+            first_term: self.first_term,
+        }
+    }
+}
+
+/// The start of `text`, with single spaces.
+fn excerpt(text: &str) -> String {
+    let mut excerpt = String::with_capacity(EXCERPT_CHARS + 8);
+    let mut room = EXCERPT_CHARS;
+    let mut after_space = false;
+    for letter in text.trim_start().chars() {
+        if letter.is_whitespace() {
+            after_space = true;
+        } else if room <= usize::from(after_space) {
+            excerpt.push('…');
+            break;
+        } else {
+            if std::mem::take(&mut after_space) {
+                excerpt.push(' ');
+                room -= 1;
+            }
+            excerpt.push(letter);
+            room -= 1;
+        }
+    }
+    excerpt
+}

@@ -1,0 +1,8 @@
+//! Questions to a model: vectors of new text, the nearest rows, and search.
+
+pub mod explain;
+pub mod index;
+pub mod nearest;
+pub mod own_rows;
+pub mod search;
+pub mod transform;

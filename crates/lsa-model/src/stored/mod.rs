@@ -1,0 +1,10 @@
+//! The arrays of a model's file: how each is written, and typed views that read it on demand.
+
+pub mod consistency;
+pub mod counts;
+pub mod document_writer;
+pub mod documents;
+pub mod space;
+pub mod vocabulary;
+pub mod weights;
+pub mod word_order;

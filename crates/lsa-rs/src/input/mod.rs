@@ -1,0 +1,8 @@
+//! Documents on their way in, from memory or from files.
+
+mod matrix;
+pub(crate) mod queries;
+pub(crate) mod reading;
+mod source;
+
+pub use source::Input;

@@ -1,0 +1,18 @@
+//! One file for each thing that can be done: it checks the request, reads the input, calls the
+//! libraries, and makes the rows.
+
+pub mod annotate;
+mod collocations;
+mod compare;
+mod counts;
+mod eval;
+mod fit;
+mod info;
+#[cfg(feature = "report")]
+mod report;
+mod search;
+mod similarity;
+mod texts;
+mod themes;
+mod update;
+pub mod vectors;
