@@ -16,7 +16,7 @@ use lsa_neighbors::GraphOptions;
 use lsa_plsi::PlsiOptions;
 use lsa_sparse::select_rows;
 use lsa_svd::{Rank, SvdOptions};
-use lsa_weight::{Scheme, Weighting};
+use lsa_weight::Weighting;
 use serde_json::{Value, json};
 
 use crate::bench::read;

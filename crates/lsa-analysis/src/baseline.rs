@@ -38,7 +38,7 @@ pub(crate) struct Baselines {
     lengths: Vec<usize>,
     /// By length: unrelated texts, and the rows that they start from.
     texts: BTreeMap<usize, (Vec<usize>, Points)>,
-    /// By the shorter and the longer length.
+    /// The baselines so far, by the shorter and the longer length.
     known: BTreeMap<[usize; 2], Option<Baseline>>,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Unrelated<'a> {
         Ok(Self { model, candidates, seed })
     }
 
-    /// For texts with these sums of counts.
+    /// The baselines for texts with these sums of counts.
     pub fn baselines(&self, lengths: &[f64]) -> Result<Baselines> {
         let rounded =
             |length: &f64| ((length.log2() * STEPS).round() / STEPS).exp2().round() as usize;

@@ -56,7 +56,7 @@ pub fn collocations(text: &RunningText, options: &CollocationOptions) -> Result<
     let chance = Chance::new(totals);
     let min_count = options.min_count.unwrap_or(chance.default_min_count());
     let mut best = Vec::new();
-    corpus.for_each_sequence(options.max_words, min_count, &mut |sequences| {
+    text.for_each_sequence(&chance, options.max_words, min_count, &mut |sequences| {
         for sequence in sequences {
             if let Some(scores) = chance.scores(&sequence) {
                 let key = options.ranking.key(&sequence, &scores);

@@ -16,7 +16,7 @@ const TOO_RARE: f64 = 20.0;
 /// A word that a text uses, or implies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keyword {
-    /// As the text, or else the collection, mostly spells it.
+    /// The word, as the text or else the collection mostly spells it.
     pub word: String,
     /// Dunning's `G²` for a word of the text; for an implied one, its cosine with the text,
     /// lowered if it is rare.

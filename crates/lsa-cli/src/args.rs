@@ -23,7 +23,7 @@ pub struct Common {
     /// Show no progress or notes, only warnings and errors
     #[arg(short, long, global = true)]
     pub quiet: bool,
-    /// Memory that a job may use, such as 500M or 2G; a larger one goes through the disk [default:
+    /// Memory that a fit may use, such as 500M or 2G; a larger one goes through the disk [default:
     /// four fifths of what is available]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,

@@ -120,9 +120,9 @@ pub struct Analyzer {
     pub numbers: bool,
     /// Runs of terms, joined by spaces, that count as terms too.
     pub phrases: BTreeSet<String>,
-    /// As in the [`TextOptions`].
+    /// The words of a passage, if documents are cut into passages.
     pub passages: Option<usize>,
-    /// As in the [`TextOptions`].
+    /// What a term is made of: words, n-grams or characters.
     pub shape: TermShape,
 }
 

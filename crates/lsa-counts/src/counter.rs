@@ -10,7 +10,8 @@ use crate::scan::Scanner;
 use crate::segment::is_break;
 use crate::span_table::SpanTable;
 use crate::{
-    Analyzer, Corpus, CountError, LanguageChoice, Lexicon, Strings, TextOptions, Tokenizer,
+    Analyzer, Corpus, CountError, LanguageChoice, Lexicon, Strings, TermShape, TextOptions,
+    Tokenizer,
 };
 
 /// Bytes of text in one task.
@@ -29,6 +30,30 @@ pub struct Counter {
     pub(crate) chunks: Vec<(usize, Chunk)>,
 }
 
+/// The words in a counter's tables, as they are written. Each thread has a table of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WordsMet {
+    /// The words of the largest table, which are all different.
+    pub distinct: usize,
+    /// Their length in bytes.
+    pub distinct_bytes: usize,
+    /// The words of all tables together.
+    pub copies: usize,
+    /// Their length in bytes.
+    pub copied_bytes: usize,
+}
+
+impl WordsMet {
+    pub(crate) fn and(self, table: &Strings) -> Self {
+        Self {
+            distinct: self.distinct.max(table.len()),
+            distinct_bytes: self.distinct_bytes.max(table.bytes()),
+            copies: self.copies + table.len(),
+            copied_bytes: self.copied_bytes + table.bytes(),
+        }
+    }
+}
+
 enum Rules {
     Open(TextOptions),
     Settled(Analyzer),
@@ -42,12 +67,12 @@ pub(crate) struct Worker {
 }
 
 impl Counter {
-    /// For a new collection.
+    /// A counter for a new collection.
     pub fn new(options: &TextOptions) -> Self {
         Self::with_rules(Rules::Open(options.clone()), options.phrases)
     }
 
-    /// For more text of a collection that was read before.
+    /// A counter for more text of a collection that was read before.
     pub fn with_analyzer(analyzer: &Analyzer) -> Self {
         Self::with_rules(Rules::Settled(analyzer.clone()), !analyzer.phrases.is_empty())
     }
@@ -110,13 +135,23 @@ impl Counter {
         Ok(())
     }
 
-    /// The distinct words so far as they are written, and their length in bytes. A word counts once
-    /// for each thread that met it.
-    pub fn words(&self) -> (usize, usize) {
-        self.tables.iter().fold((0, 0), |(words, bytes), worker| {
-            let spans = &worker.lock().unwrap_or_else(PoisonError::into_inner).table.spans;
-            (words + spans.len(), bytes + spans.bytes())
+    /// The words that it has met so far.
+    pub fn words(&self) -> WordsMet {
+        self.tables.iter().fold(WordsMet::default(), |met, worker| {
+            met.and(&worker.lock().unwrap_or_else(PoisonError::into_inner).table.spans)
         })
+    }
+
+    /// The most tokens that a byte of text gives, if that is more than one word would.
+    pub fn tokens_per_byte(&self) -> usize {
+        let shape = self.shape();
+        shape.characters.map_or(0, |_| shape.ngrams.lengths().count())
+    }
+
+    fn shape(&self) -> &TermShape {
+        let (Rules::Open(TextOptions { shape, .. }) | Rules::Settled(Analyzer { shape, .. })) =
+            &self.rules;
+        shape
     }
 
     /// The tokens that it holds.
@@ -126,8 +161,7 @@ impl Counter {
 
     /// How many n-grams of words start at each token.
     pub fn ngram_lengths(&self) -> usize {
-        let (Rules::Open(TextOptions { shape, .. }) | Rules::Settled(Analyzer { shape, .. })) =
-            &self.rules;
+        let shape = self.shape();
         if shape.has_word_ngrams() { shape.ngrams.lengths().count() } else { 1 }
     }
 

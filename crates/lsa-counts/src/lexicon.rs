@@ -8,7 +8,7 @@ use crate::{CountError, NO_COLUMN, Pruning, Strings, TermStatistics};
 /// A term is a word after folding and stemming. People are shown a spelling instead.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lexicon {
-    /// In byte order.
+    /// The terms, in byte order.
     pub terms: Strings,
     /// Ordered by their term, and then by their bytes.
     pub spellings: Strings,

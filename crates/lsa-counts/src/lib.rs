@@ -48,7 +48,7 @@ mod window;
 
 pub use analyzer::{Analyzer, TextOptions, Tokenizer};
 pub use corpus::Corpus;
-pub use counter::Counter;
+pub use counter::{Counter, WordsMet};
 pub use error::CountError;
 pub use language::{Language, LanguageChoice};
 pub use lexicon::Lexicon;

@@ -30,7 +30,7 @@ type CountChunk = dyn Fn(&Corpus, &Chunk) -> SparseRows<u32> + Sync;
 
 /// The n-grams of two words or more that a corpus keeps, numbered.
 pub(crate) struct Chosen {
-    /// Of the words and the n-grams together.
+    /// The lexicon of the words and the n-grams together.
     pub lexicon: Lexicon,
     /// The number in that of each word's spelling, and then of each n-gram.
     columns: Vec<u32>,

@@ -12,7 +12,7 @@ pub struct Pairs {
     pub words: Vec<usize>,
     /// The lexicon's term for each column.
     pub contexts: Vec<usize>,
-    /// Of all the lexicon's terms, before subsampling.
+    /// The statistics of all the lexicon's terms, before subsampling.
     pub statistics: TermStatistics,
     pub(crate) blocks: Blocks,
 }

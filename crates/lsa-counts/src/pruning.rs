@@ -47,7 +47,7 @@ pub struct Pruning {
     pub min_df: Frequency,
     /// Terms in more documents go.
     pub max_df: Frequency,
-    /// Of the rest, only this many stay: the most frequent, and then by spelling.
+    /// Only this many of the remaining terms stay: the most frequent, and then by spelling.
     pub max_terms: Option<usize>,
 }
 

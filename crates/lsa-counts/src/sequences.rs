@@ -20,6 +20,12 @@ pub struct Sequence {
 }
 
 impl Sequence {
+    /// The memory that the search for sequences takes for each occurrence of a first word: the words
+    /// around it, its place, and the sequences that start there.
+    pub fn bytes_to_find(min_count: u64) -> f64 {
+        64.0 + 160.0 / min_count.max(1) as f64
+    }
+
     /// The lexicon's terms.
     pub fn terms(&self) -> impl Iterator<Item = usize> + Clone {
         self.padded.iter().take_while(|&&term| term != END).map(|&term| term as usize)
@@ -49,8 +55,7 @@ impl Corpus {
         let common: Vec<usize> =
             (0..totals.len()).filter(|&term| totals[term] >= min_count as f64).collect();
         let term_of = |spelling: u32, _: &mut _| Some(self.lexicon.term_of[spelling as usize]);
-        // For each occurrence: the words around it, its place, and the sequences that start there.
-        let bytes = 80.0 + 150.0 / min_count.max(1) as f64;
+        let bytes = Sequence::bytes_to_find(min_count);
         for firsts in runs(&common, |term| totals[term] * bytes, memory as f64) {
             let is_whole = firsts.len() == common.len() && 16 * self.tokens() as u64 <= memory;
             let around = (!is_whole).then(|| (firsts[0]..=firsts[firsts.len() - 1], MAX_WORDS - 1));

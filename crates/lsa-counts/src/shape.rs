@@ -205,7 +205,7 @@ impl TermShape {
     }
 }
 
-/// As Python has it.
+/// Whether Python takes it for white space.
 fn is_space(letter: char) -> bool {
     letter.is_whitespace() || ('\x1c'..='\x1f').contains(&letter)
 }

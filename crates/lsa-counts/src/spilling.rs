@@ -13,13 +13,15 @@ use crate::ngrams::Chosen;
 use crate::span_table::SpanTable;
 use crate::{
     Analyzer, Corpus, CountError, Counter, Lexicon, Pairs, Pruning, Sequence, TextOptions,
-    WindowOptions,
+    WindowOptions, WordsMet,
 };
 
 /// About what a distinct word takes in a thread's table.
 const SPAN_BYTES: u64 = 64;
-/// The memory allowed for each n-gram that is kept. It covers the tables that they are found in too.
-const NGRAM_BYTES: u64 = 480;
+/// What a word or an n-gram takes while the lexicon of both is made.
+const TERM_BYTES: u64 = 260;
+/// What is set aside for the program that counts.
+const RESERVE: u64 = 32 << 20;
 
 /// How much may be in memory, and where the rest goes.
 #[derive(Clone, Debug)]
@@ -28,7 +30,7 @@ pub struct Bounds {
     pub memory: u64,
     /// How many tokens a document weighs, beside its own, when blocks are cut.
     pub document_weight: usize,
-    /// For temporary files.
+    /// The folder for temporary files.
     pub folder: PathBuf,
 }
 
@@ -38,8 +40,10 @@ impl Bounds {
         (self.memory / 320).clamp(1 << 14, 1 << 22) as usize
     }
 
-    fn most_ngrams(&self) -> usize {
-        (self.memory / NGRAM_BYTES) as usize
+    /// How many n-grams can be kept beside so many words, and the tokens.
+    fn most_ngrams(&self, words: usize) -> usize {
+        let terms = (self.memory - self.memory / 8).saturating_sub(RESERVE) / TERM_BYTES;
+        (terms as usize).saturating_sub(words).max((self.memory / 2048) as usize)
     }
 
     fn blocks<'a>(&self, mut chunks: &'a [Chunk]) -> impl Iterator<Item = &'a [Chunk]> {
@@ -77,7 +81,7 @@ struct TokenFile {
 }
 
 impl SpillingCounter {
-    /// For a new collection.
+    /// A counter for a new collection.
     pub fn new(options: &TextOptions, bounds: Bounds) -> Self {
         Self {
             counter: Counter::new(options),
@@ -100,15 +104,14 @@ impl SpillingCounter {
         if 4 * held as u64 > self.bounds.memory / 8 { self.spill() } else { Ok(()) }
     }
 
-    /// As [`Counter::words`].
-    pub fn words(&self) -> (usize, usize) {
-        let (words, bytes) = self.counter.words();
-        (words + self.spans.spans.len(), bytes + self.spans.spans.bytes())
+    /// The words that it has met so far, with those of the tokens that have spilled.
+    pub fn words(&self) -> WordsMet {
+        self.counter.words().and(&self.spans.spans)
     }
 
-    /// The tokens that have not spilled.
-    pub fn tokens_in_memory(&self) -> usize {
-        self.counter.tokens()
+    /// The counter of the tokens that have not spilled.
+    pub fn in_memory(&self) -> &Counter {
+        &self.counter
     }
 
     /// The distinct words of the tokens that have spilled; 0 if none have.
@@ -227,7 +230,7 @@ impl SpillingCorpus {
         &self.corpus.lexicon
     }
 
-    /// Its documents, and about its tokens.
+    /// How many documents it has, and about how many tokens.
     pub fn size(&self) -> (usize, usize) {
         (self.corpus.documents(), self.corpus.tokens())
     }
@@ -247,7 +250,7 @@ impl SpillingCorpus {
         self.corpus.for_each_document(visit)
     }
 
-    /// With all its tokens in memory.
+    /// The same corpus, with all its tokens in memory.
     pub fn into_memory(mut self) -> Result<Corpus, CountError> {
         if let Some(spilled) = self.corpus.spilled.take() {
             spilled.sweep(&mut |chunks| {
@@ -261,10 +264,14 @@ impl SpillingCorpus {
     /// [`Corpus::tally_within`], block by block and without phrases. Gives the lexicon at the end.
     pub fn tally(self, pruning: &Pruning, visit: &mut VisitCounts) -> Result<Lexicon, CountError> {
         let Self { corpus, bounds } = self;
-        let ngrams =
-            corpus.analyzer.shape.has_word_ngrams().then(|| {
-                Chosen::of(&corpus, pruning, Some(bounds.memory / 4), bounds.most_ngrams())
-            });
+        let ngrams = corpus.analyzer.shape.has_word_ngrams().then(|| {
+            Chosen::of(
+                &corpus,
+                pruning,
+                Some(bounds.memory / 4),
+                bounds.most_ngrams(corpus.lexicon.spellings.len()),
+            )
+        });
         let ngrams = ngrams.transpose()?;
         let lexicon = ngrams.as_ref().map_or(&corpus.lexicon, |ngrams| &ngrams.lexicon);
         // Each length of n-gram adds an entry for each token.
@@ -283,14 +290,15 @@ impl SpillingCorpus {
         self.corpus.sweep_totals()
     }
 
-    /// Shows [`Corpus::sequences`] some at a time, within the bounds.
+    /// Shows [`Corpus::sequences`] some at a time, and takes about `memory` bytes to find them.
     pub fn for_each_sequence(
         &self,
         max_words: usize,
         min_count: u64,
+        memory: u64,
         visit: &mut dyn FnMut(Vec<Sequence>),
     ) -> Result<(), CountError> {
-        self.corpus.sequences_within(max_words, min_count, self.bounds.memory / 3, visit)
+        self.corpus.sequences_within(max_words, min_count, memory, visit)
     }
 
     /// [`WindowOptions::count`] within the bounds.

@@ -65,7 +65,7 @@ impl TermSums {
         }
     }
 
-    /// Of all the documents that `parts` took.
+    /// The statistics of all the documents that `parts` took.
     pub fn finish(parts: &[Self], lexicon: &Lexicon) -> TermStatistics {
         let of = |spelling: usize| parts.iter().filter_map(move |part| part.0.get(spelling));
         let mut df = vec![0; lexicon.terms.len()];

@@ -43,7 +43,7 @@ pub struct Contingency {
 }
 
 impl FromIterator<(usize, usize)> for Contingency {
-    /// From each item's class and cluster.
+    /// Counts the pairs of each item's class and cluster.
     fn from_iter<I: IntoIterator<Item = (usize, usize)>>(pairs: I) -> Self {
         let mut table = Self::default();
         for (class, cluster) in pairs {

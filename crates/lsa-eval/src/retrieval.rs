@@ -10,7 +10,7 @@ pub type Judgements = BTreeMap<String, i32>;
 pub struct RetrievalScores {
     /// Mean average precision.
     pub map: f64,
-    /// With the grades as gains.
+    /// The nDCG of the first ten results, with the grades as gains.
     pub ndcg_at_10: f64,
     /// The relevant share of the first ten.
     pub precision_at_10: f64,

@@ -62,16 +62,16 @@ pub trait Operator: Sync {
 /// Squared Frobenius norms that tell a solver what is signal and what is rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Magnitude {
-    /// Of the matrix: the sum of its squared singular values.
+    /// The norm of the matrix: the sum of its squared singular values.
     pub energy: f64,
-    /// Of a bound on the error made in storing the entries. Small integers have none.
+    /// The norm of a bound on the error made in storing the entries. Small integers have none.
     pub rounding: f64,
-    /// Of a part that each product adds and takes away again, as centring does.
+    /// The norm of a part that each product adds and takes away again, as centring does.
     pub cancelled: f64,
 }
 
 impl Magnitude {
-    /// Of stored entries. `energy` is not finite if one of them is not.
+    /// Measures stored entries. `energy` is not finite if one of them is not.
     pub fn of<T: Real>(values: impl IntoIterator<Item = T>) -> Self {
         Self::of_slice(&values.into_iter().collect::<Vec<_>>())
     }

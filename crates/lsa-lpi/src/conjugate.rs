@@ -59,7 +59,7 @@ pub(crate) fn conjugate_gradients<T: Real>(
     Ok((x, false))
 }
 
-/// Of a Gram matrix, leaving out columns that are zero or depend on the others.
+/// The inverse of a Gram matrix, leaving out columns that are zero or depend on the others.
 fn pseudo_inverse(gram: Mat<f64>, epsilon: f64) -> Result<Mat<f64>, LpiError> {
     let size = gram.nrows();
     let scale = |at: usize| if gram[(at, at)] > 0.0 { gram[(at, at)].sqrt().recip() } else { 0.0 };

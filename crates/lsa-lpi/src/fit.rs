@@ -175,7 +175,7 @@ impl LpiOptions {
     }
 }
 
-/// Of each row, as [`LpiOptions::fit_operator`] takes them.
+/// The squared length of each row, as [`LpiOptions::fit_operator`] takes them.
 pub fn squared_lengths<T: Real>(rows: CsrView<T>) -> Vec<f64> {
     let rows = rows.outer_iterator();
     rows.map(|row| row.data().iter().map(|value| value.widen().powi(2)).sum()).collect()

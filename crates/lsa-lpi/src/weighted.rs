@@ -68,7 +68,7 @@ pub(crate) struct Normalized<'a, T> {
     graph: &'a Affinity,
     /// `D^−½`, and 0 without an edge.
     scales: Vec<T>,
-    /// Of unit length.
+    /// The constant eigenvector, of unit length.
     constant: Vec<f64>,
     floor: f64,
     scratch: Panel<T>,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lsa_counts::{Bounds, Lexicon};
+use lsa_counts::{Bounds, Lexicon, WordsMet};
 
 use crate::error::{ModelError, Result};
 
@@ -12,7 +12,7 @@ const WORD: usize = 120;
 /// The memory that a job may take. What does not fit spills into temporary files.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Budget {
-    /// In bytes.
+    /// The limit, in bytes.
     pub memory: u64,
     /// The folder of the files. They have no names, so they go however the process ends.
     pub temp_dir: PathBuf,
@@ -20,7 +20,7 @@ pub struct Budget {
 
 impl Budget {
     /// The bytes of every budget that go to the program's code, stacks and small buffers.
-    pub const PROGRAM: u64 = 14 << 20;
+    pub const PROGRAM: u64 = 18 << 20;
 
     /// So many bytes, and the system's temporary folder.
     pub fn new(memory: u64) -> Self {
@@ -71,6 +71,13 @@ pub(crate) struct Sizes {
 /// The memory for so many distinct words of so many bytes in all, in the copies that a fit makes.
 pub(crate) fn word_bytes(words: usize, text: usize) -> u64 {
     (WORD * words + 4 * text) as u64
+}
+
+/// The memory for a counter's tables, and for the lexicon that it makes of them.
+pub(crate) fn table_bytes(met: WordsMet) -> u64 {
+    let in_other_tables =
+        48 * (met.copies - met.distinct) + 2 * (met.copied_bytes - met.distinct_bytes);
+    word_bytes(met.distinct, met.distinct_bytes) + in_other_tables as u64
 }
 
 pub(crate) fn lexicon_bytes(lexicon: &Lexicon) -> u64 {

@@ -3,7 +3,7 @@ use lsa_linalg::faer::linalg::matmul::matmul;
 use lsa_linalg::faer::{Accum, MatRef, Par};
 use rayon::prelude::*;
 
-use crate::NO_SCORE;
+use crate::top::{Hit, NO_SCORE, top_of_batches};
 
 /// Rows of one task. Fixed, so that scores do not depend on the thread count.
 const CHUNK: usize = 1024;
@@ -33,6 +33,11 @@ impl<'a> DenseIndex<'a> {
     pub fn new(vectors: MatRef<'a, f32>, scales: &'a [f32]) -> Self {
         assert_eq!(vectors.nrows(), scales.len(), "each row needs a scale");
         Self { vectors, scales }
+    }
+
+    /// The `n` nearest rows for each query, perhaps only `among` those that are marked.
+    pub fn nearest(&self, queries: MatRef<f32>, n: usize, among: Option<&[bool]>) -> Vec<Vec<Hit>> {
+        top_of_batches(queries.nrows(), n, among, |batch| self.cosines(queries.get(batch, ..)))
     }
 
     /// Queries × rows, with [`NO_SCORE`] where either is zero.

@@ -39,7 +39,7 @@ pub enum Search {
 /// What graph to build.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GraphOptions {
-    /// For each row. Only rows with a positive cosine count.
+    /// The neighbours of each row. Only rows with a positive cosine count.
     pub neighbors: usize,
     /// The weight of an edge.
     pub weight: EdgeWeight,

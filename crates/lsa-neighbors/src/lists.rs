@@ -73,7 +73,7 @@ impl Lists {
         }
     }
 
-    /// For each row, best first.
+    /// The neighbours of each row, best first.
     pub fn into_hits(self) -> Vec<Vec<Hit>> {
         let hits = |keys: &[u64]| {
             keys[1..=self.n].iter().take_while(|&&key| key > 0).map(|&key| hit(key)).collect()

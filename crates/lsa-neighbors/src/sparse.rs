@@ -3,8 +3,8 @@ use lsa_linalg::Panel;
 use lsa_sparse::{build_rows, transpose};
 use rayon::prelude::*;
 
-use crate::NO_SCORE;
 use crate::dense::invert;
+use crate::top::{Hit, NO_SCORE, top_of_batches};
 
 /// Sparse rows to search among: an inverted index of them, scaled to unit length.
 #[derive(Clone, Debug)]
@@ -17,6 +17,16 @@ impl SparseIndex {
     /// If `rows` is stored by columns.
     pub fn new(rows: CsrView<f32>) -> Self {
         Self { postings: transpose(unit_rows(rows, |_| true).view()) }
+    }
+
+    /// The `n` nearest rows for each query, perhaps only `among` those that are marked.
+    pub fn nearest(
+        &self,
+        queries: CsrView<f32>,
+        n: usize,
+        among: Option<&[bool]>,
+    ) -> Vec<Vec<Hit>> {
+        top_of_batches(queries.rows(), n, among, |batch| self.cosines(queries.slice_outer(batch)))
     }
 
     /// Queries × rows, with [`NO_SCORE`] where the two have nothing in common.

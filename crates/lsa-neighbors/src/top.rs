@@ -1,5 +1,10 @@
 //! Picking the best few of many scores.
 
+use std::ops::Range;
+
+use lsa_linalg::Panel;
+use rayon::prelude::*;
+
 /// The score of a row that must not be ranked.
 pub const NO_SCORE: f32 = f32::NEG_INFINITY;
 
@@ -77,4 +82,24 @@ pub fn top(scores: &[f32], n: usize) -> Vec<Hit> {
     let mut best = TopN::new(n);
     best.offer_all(0, scores);
     best.into_hits()
+}
+
+/// The [`top`] of each of some queries. `scores` gives those of a few queries at a time.
+pub(crate) fn top_of_batches(
+    queries: usize,
+    n: usize,
+    among: Option<&[bool]>,
+    scores: impl Fn(Range<usize>) -> Panel<f32>,
+) -> Vec<Vec<Hit>> {
+    const BATCH: usize = 128;
+    let of_query = |scores: &mut [f32]| {
+        let rows = scores.iter_mut().zip(among.unwrap_or_default());
+        rows.filter(|row| !row.1).for_each(|row| *row.0 = NO_SCORE);
+        top(scores, n)
+    };
+    let mut all = Vec::with_capacity(queries);
+    for first in (0..queries).step_by(BATCH) {
+        all.par_extend(scores(first..queries.min(first + BATCH)).par_rows_mut().map(of_query));
+    }
+    all
 }

@@ -32,7 +32,7 @@ const TOPICS: usize = 1;
 /// One factor, with each entry to the power `β`.
 #[derive(Clone)]
 struct Factor<T: Real> {
-    /// Of the topics. The mixes are with their documents.
+    /// The entries of the topics. The mixes are with their documents.
     entries: Panel<T>,
     /// What each column is divided by, before the power; 1 for the mixes.
     totals: Vec<f64>,

@@ -28,7 +28,7 @@ pub enum PlsiError {
     InvalidOption {
         /// The option.
         name: &'static str,
-        /// Its range.
+        /// The values that it may take.
         allowed: &'static str,
     },
     /// An entry is negative or not finite, the shapes do not fit, or the fit was cancelled.

@@ -43,9 +43,9 @@ pub(crate) struct Trace {
 pub struct ShardedFit<T: Real> {
     /// The topics.
     pub plsi: Plsi<T>,
-    /// As in a [`PlsiReport`].
+    /// Whether the solver met its tolerance.
     pub converged: bool,
-    /// As in a [`PlsiReport`].
+    /// The log-likelihood at each iteration.
     pub log_likelihood: Vec<f64>,
     /// The sum of the counts.
     pub tokens: f64,

@@ -42,7 +42,7 @@ pub(crate) struct Rule<T> {
     pub topics: usize,
     /// Makes the term factor's columns into distributions.
     pub scale: Vec<T>,
-    /// By term; empty if there is none.
+    /// The background of each term; empty if there is none.
     pub background: Vec<T>,
     pub beta: f64,
     pub prior: f64,

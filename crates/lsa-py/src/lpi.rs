@@ -16,7 +16,7 @@ pub struct LpiRequest {
     dimensions: Option<usize>,
     neighbors: Option<usize>,
     ridge: f64,
-    /// Of each row, if the fit is supervised.
+    /// The class of each row, if the fit is supervised.
     classes: Option<Vec<Option<usize>>>,
     pub seed: u64,
 }

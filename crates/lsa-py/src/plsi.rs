@@ -148,7 +148,7 @@ pub fn held_out_perplexity(counts: &Any, topics: Topics) -> PyResult<f64> {
     in_precision!(counts, typed(counts, topics))
 }
 
-/// Of the counts, under the mixes that folding them in gives.
+/// The log-likelihood of the counts, under the mixes that folding them in gives.
 #[pyfunction]
 pub fn log_likelihood(counts: &Any, topics: Topics) -> PyResult<f64> {
     fn typed<T: Float>(matrix: &Any, topics: Topics) -> PyResult<f64> {

@@ -3,6 +3,7 @@
 import json
 import mmap
 import pickle
+import re
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from lsa_rs import Model
+from lsa_rs import Model, _options
 from sklearn.exceptions import ConvergenceWarning
 
 
@@ -140,3 +141,68 @@ def test_short_lived_threads_leave_no_memory_behind(texts):
 
     before = resident_after(100)
     assert resident_after(2000) - before < 2000 * 1000
+
+
+def test_keywords_are_checked(texts):
+    for options, part in [
+        ({"banana": False}, "no option `banana`"),
+        ({"banana": None}, "no option `banana`"),
+        ({"stem": False}, "did you mean `no_stem`"),
+        ({"no_stem": "no"}, "True or False"),
+        ({"language": False}, "not True or False"),
+        ({"k": 2.5}, "k=2.5"),
+        ({"max_terms": -1}, "whole number"),
+        ({"method": "nmf"}, "one of lsa, pca"),
+        ({"where": {"text": []}}, "nothing would be read"),
+    ]:
+        with pytest.raises(TypeError, match=part):
+            Model.fit(texts, **options)
+    model = Model.fit(texts, k=np.int64(5), no_stem=np.True_, memory="1G", threads=1, seed=None)
+    assert (model.info()["k"], model.info()["stemming"]) == (5, False)
+    with pytest.raises(ValueError, match="no option `k`"):
+        model.search("doctor", k=3)
+
+
+def test_messages_name_keywords_and_not_flags(texts, example):
+    for call, name in [
+        (lambda: Model.fit(texts, min_df=40), "`min_df`"),
+        (lambda: Model.fit(texts, supervised=True), "`supervised`"),
+        (lambda: Model.fit(example, text_field="body"), "`text_field`"),
+        (lambda: Model.fit(texts).search("doctor", top=0), "`top`"),
+    ]:
+        with pytest.raises(ValueError, match=name) as raised:
+            call()
+        assert " --" not in str(raised.value)
+    with pytest.warns(ConvergenceWarning, match="`max_iterations`") as caught:
+        Model.fit(texts, method="plsi", max_iterations=1)
+    assert caught[0].filename == __file__
+
+
+def test_an_empty_list_of_labels_allows_no_document(example):
+    model = Model.fit(example)
+    assert model.search("rocket", label=[]) == []
+    assert len(model.search("rocket", label=None)) == 10
+
+
+@pytest.mark.parametrize(
+    "command",
+    "fit words add topics search similar cluster classify annotate similarity keywords cohesion eval report".split(),
+)
+def test_each_option_of_the_command_is_a_typed_keyword(command, lsa, texts):
+    flags = re.findall(r"(?m)^ +(?:-\w, )?--?([a-z][\w-]*)", lsa(command, "-h"))
+    options = {flag.replace("-", "_") for flag in flags} - {"help", "version", "output", "format"}
+    declared = {"classify": "Read"}.get(command, command.title())
+    typed = set(getattr(_options, f"{declared}Keywords").__annotations__)
+    assert typed - {"no_text"} <= options
+    if command in ("fit", "words", "add"):
+        assert options - typed == {"ids", "labels"}
+
+    model = Model.fit(texts, labels=[row // 8 for row in range(48)])
+    arguments = {"search": ["doctor"], "similarity": texts[:2]}.get(command, [texts])
+    if command in ("topics", "similar", "cluster", "eval", "report"):
+        arguments = []
+    # The first keyword that is left over is named, so every other was taken.
+    with pytest.raises(TypeError, match="no option `banana`"):
+        unused = set(_options.ReadOptions.__annotations__) if command == "eval" else set()
+        keywords = dict.fromkeys(typed - unused)
+        getattr(model, {"words": "fit_words"}.get(command, command))(*arguments, **keywords, banana=1)

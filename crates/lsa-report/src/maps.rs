@@ -92,7 +92,7 @@ pub(crate) fn sample(
     Ok((rows, map))
 }
 
-/// Of the most frequent words, numbers aside.
+/// The map of the most frequent words, numbers aside.
 pub(crate) fn of_words(model: &Model, options: &ReportOptions) -> Result<Value> {
     let vectors = model.term_vectors()?;
     let mut columns = Vec::new();

@@ -31,7 +31,7 @@ pub(crate) fn render(title: &str, mut data: Value) -> String {
         .replacen("/*data*/", &data, 1)
 }
 
-/// For `unpack` in `elements.js`.
+/// Packs numbers as `unpack` in `elements.js` reads them.
 pub(crate) fn packed(numbers: impl Iterator<Item = u16>) -> String {
     base64::engine::general_purpose::STANDARD
         .encode(numbers.flat_map(u16::to_le_bytes).collect::<Vec<_>>())

@@ -40,3 +40,9 @@ pub use lsa_core::{DocumentId, RowId, TermId, ThemeId};
 pub use lsa_io::Value;
 pub use lsa_linalg::Panel;
 pub use lsa_model::{Document, Transformed, Vectors, counted};
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

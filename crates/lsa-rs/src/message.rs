@@ -10,7 +10,7 @@ use std::fmt;
 pub struct Message {
     /// The file or the model that it is about, with a colon. This is never rewritten.
     subject: String,
-    /// With options as flags.
+    /// The text, with options written as flags.
     text: String,
 }
 

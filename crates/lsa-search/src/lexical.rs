@@ -8,7 +8,7 @@ use crate::Index;
 pub struct Ranker<'a, I> {
     pub(crate) index: &'a I,
     among: Option<&'a [bool]>,
-    /// By document.
+    /// The score of each document.
     pub(crate) scores: Vec<f32>,
     /// Whether all scores are 0.
     is_clear: bool,

@@ -3,7 +3,7 @@
 use lsa_core::Reducer;
 use lsa_counts::{Pruning, TextOptions, Vocabulary};
 use lsa_linalg::SparseOperator;
-use lsa_neighbors::{DenseIndex, inverse_lengths, top};
+use lsa_neighbors::Nearest;
 use lsa_svd::{Rank, SvdOptions};
 use lsa_weight::Scheme;
 
@@ -16,15 +16,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let weigher = Scheme::TFIDF.fit(counts.view())?;
     let weights = weigher.transform::<_, f32>(counts.view())?;
     let (svd, _) = SvdOptions::new(Rank::Exactly(2)).fit(&SparseOperator::new(weights.view())?)?;
-    let vectors = svd.transform(weights.view())?;
+    let nearest = Nearest::fit(svd.transform(weights.view())?);
 
     // New text takes the same steps.
     let counts = vocabulary.transform(&["a cat"])?;
     let query = svd.transform(weigher.transform(counts.view())?.view())?;
 
-    let scales = inverse_lengths(vectors.view());
-    let cosines = DenseIndex::new(vectors.view(), &scales).cosines(query.view());
-    for hit in top(cosines.row(0), 2) {
+    for hit in &nearest.transform(query.view(), 2)?[0] {
         println!("{:.2} {}", hit.score, texts[hit.row]);
         assert!(texts[hit.row].ends_with("purr"));
     }

@@ -28,7 +28,7 @@ pub enum SvdError {
     InvalidOption {
         /// The option.
         name: &'static str,
-        /// Its range.
+        /// The values that it may take.
         allowed: &'static str,
     },
     /// The solver would take more memory than it may.

@@ -3,7 +3,7 @@
 use lsa_core::{Progress, Silent};
 use lsa_linalg::{Centered, Operator, Panel, Real, Transposed};
 
-use crate::eigen::{BLOCK, capacity};
+use crate::eigen::{BLOCK, capacity, is_small};
 use crate::spectrum::{Pairs, leading};
 use crate::triplets::Triplets;
 use crate::{EigenOptions, Rank, Svd, SvdError, SvdOptions, SvdReport};
@@ -68,8 +68,9 @@ impl SvdOptions {
         let k = k.min(short);
         let basis = ((capacity(k) + 1) * BLOCK).min(short);
         let vectors = short * basis + cols * k + rows.max(cols) * BLOCK;
-        // The projected problem is in `f64`, in several copies.
-        (size_of::<T>() * vectors + 48 * basis * basis) as u64
+        // A small problem is solved in `f64`. So is the projected one, in several copies.
+        let width = if is_small(short, k) { size_of::<f64>() } else { size_of::<T>() };
+        (width * vectors + 48 * basis * basis) as u64
     }
 
     fn require_memory<T: Real>(&self, shape: (usize, usize), k: usize) -> Result<(), SvdError> {

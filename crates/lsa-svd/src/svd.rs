@@ -40,7 +40,7 @@ impl<T: Real> Svd<T> {
         self.components
     }
 
-    /// From the largest down.
+    /// The singular values, from the largest down.
     pub fn singular_values(&self) -> &[f64] {
         &self.singular_values
     }

@@ -12,13 +12,13 @@ use lsa_sparse::SparseRows;
 /// `d % themes`, which ranks the vocabulary in an order of its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Zipf {
-    /// How many.
+    /// The number of documents.
     pub documents: usize,
     /// Possible words.
     pub vocabulary: usize,
     /// Tokens in a document, on average.
     pub length: usize,
-    /// How many.
+    /// The number of themes.
     pub themes: usize,
     /// Seeds the draws.
     pub seed: u64,

@@ -17,7 +17,7 @@ pub enum WeightError {
     InvalidParameter {
         /// The parameter.
         name: &'static str,
-        /// Its range.
+        /// The values that it may take.
         allowed: &'static str,
     },
     /// The statistics given lack what the scheme needs.

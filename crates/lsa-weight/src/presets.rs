@@ -14,9 +14,9 @@ use crate::{Global, Local, Norm, Scheme, WeightError};
 /// meanings and base 10: `ltc` for both, or `lnc.ltc` for documents and queries.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Weighting {
-    /// For the rows of the collection, and new ones.
+    /// The scheme for the rows of the collection, and for new ones.
     pub documents: Scheme,
-    /// For queries.
+    /// The scheme for queries.
     pub queries: Scheme,
 }
 

@@ -10,6 +10,7 @@ use lsa_model::{
     PlsiSettings, SearchOptions, SvdSettings, TopicCount, sum_rows,
 };
 use lsa_neighbors::KMeansOptions;
+use lsa_sparse::release_freed_memory;
 
 use crate::clusters::{Cluster, Clusters, cluster};
 use crate::error::{AnalysisError, Result};
@@ -95,6 +96,7 @@ pub fn compare_and_inspect(
         CLUSTERS.min(training.ids().len() / 8).max(2)
     };
     let mut trial = |method: Method| {
+        release_freed_memory();
         let is_supervised = method.is_supervised();
         let options = FitOptions { method, ..base.clone() };
         let training = training.clone();

@@ -12,7 +12,7 @@ use crate::error::AnalysisError;
 pub struct TestQuery {
     /// The query.
     pub text: String,
-    /// By id. Above 0 is relevant.
+    /// The grade of each document, by its id. Above 0 is relevant.
     pub judgements: Judgements,
 }
 

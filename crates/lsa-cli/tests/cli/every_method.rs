@@ -123,11 +123,7 @@ fn the_model_file_has_the_same_bits_on_any_threads() {
 fn a_default_k_shrinks_and_an_explicit_one_is_refused() {
     let folder = Folder::new();
     folder.write("twins.txt", "red green\nblue yellow\ngreen blue\n".repeat(20));
-    for method in Method::ALL
-        .iter()
-        .map(|method| method.name())
-        .into_iter()
-        .filter(|&method| method != "none")
+    for method in Method::ALL.iter().map(|method| method.name()).filter(|&method| method != "none")
     {
         assert!(
             folder.rows(&format!("info twins.txt --method {method}"))[0]["k"].as_u64().unwrap()

@@ -5,6 +5,8 @@ mod errors;
 mod every_method;
 mod files;
 mod labels;
+#[cfg(target_os = "linux")]
+mod memory;
 mod outputs;
 mod plsi;
 mod researcher;

@@ -15,6 +15,11 @@ fn format_2() {
     insta::assert_snapshot!(answers(2));
 }
 
+#[test]
+fn format_3() {
+    insta::assert_snapshot!(answers(3));
+}
+
 fn answers(version: u32) -> String {
     let folder = Folder::new();
     let mut answers = String::new();

@@ -78,7 +78,8 @@ fn a_fit_from_disk_equals_the_one_in_memory() {
 fn word_vectors_from_disk_equal_those_in_memory() {
     let folder = with_text();
     let sigmas = |flags| {
-        folder.ok(&format!("words a.txt -k 6 --subsample 0 -o m.lsa {flags}"));
+        let (_, notes) = folder.run(&format!("words a.txt -k 6 --subsample 0 -o m.lsa {flags}"), 0);
+        assert_eq!(notes.contains("goes through"), !str::is_empty(flags), "{notes}");
         numbers(&folder.rows("info m.lsa")[0]["singular_values"])
     };
     assert_close(&sigmas("--memory 48M"), &sigmas(""), 1e-4, "words");

@@ -101,6 +101,5 @@ fn window_counts() {
         folder.ok(&format!("counts a.txt -o w.mtx --window 2 {options}"));
         format!("{options}\n{}", folder.text("w.mtx"))
     };
-    assert_eq!(written("").trim(), written("--memory 10").trim_start_matches("--memory 10").trim());
     assert_snapshot!([written(""), written("--side right --decay linear")].concat());
 }

@@ -86,7 +86,7 @@ pub(super) struct Selector {
     filters: Vec<(Field, Vec<String>)>,
     /// Whether the caller wants the other fields too.
     pub wants_all: bool,
-    /// Of the first row, for messages.
+    /// The names of the first row, for messages.
     names: Option<Arc<[String]>>,
 }
 

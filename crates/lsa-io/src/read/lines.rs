@@ -18,7 +18,7 @@ pub(super) struct Lines {
     converted: Option<&'static encoding_rs::Encoding>,
     /// Whether it starts with a byte-order mark.
     pub has_mark: bool,
-    /// Of the last line given.
+    /// The number of the last line given.
     pub number: u64,
     after_return: bool,
     /// The most bytes that one record may have.
@@ -32,7 +32,7 @@ impl Lines {
         Self::new(stream::open(place)?, place, encoding)
     }
 
-    /// Of the text that was made from a whole file.
+    /// The lines of the text that was made from a whole file.
     pub fn of_text(text: String, place: &Place) -> Result<Self, ReadError> {
         Self::new(Box::new(std::io::Cursor::new(text)), place, None)
     }

@@ -17,7 +17,7 @@ type Cells = Vec<(u64, Vec<(usize, Value)>)>;
 /// otherwise make a table of billions.
 const LONGEST_GAP: usize = 100;
 
-/// Of the sheet called `named`, or else of the first visible one that has the text field.
+/// The rows of the sheet called `named`, or else of the first visible one that has the text field.
 pub(super) fn rows(
     place: &Place,
     named: Option<&str>,

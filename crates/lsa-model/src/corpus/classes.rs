@@ -9,7 +9,7 @@ use lsa_core::category_key;
 /// The distinct labels of some documents. Spellings of one value, such as `1` and `1.0`, are one label.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Classes {
-    /// In byte order.
+    /// The labels, in byte order.
     pub names: Vec<String>,
     /// The place in `names` of each document's label, if it has one.
     pub of_row: Vec<Option<usize>>,

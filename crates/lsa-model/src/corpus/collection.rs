@@ -12,7 +12,7 @@ use super::catalog::{Catalog, Keep, document_spans};
 use super::classes::Classes;
 use super::document::{Document, Entry, in_batches};
 use super::running_text::find_phrases;
-use crate::budget::{Budget, lexicon_bytes, word_bytes};
+use crate::budget::{Budget, lexicon_bytes, table_bytes};
 use crate::error::{ModelError, Result};
 
 /// The memory for each token while it is counted: itself, and its count in two forms.
@@ -74,10 +74,11 @@ impl Collection {
         in_batches(documents, |batch| -> Result<()> {
             progress.update("reading", catalog.ids.len(), None)?;
             counter.add(&catalog.enter(batch, passages))?;
-            let (words, text) = counter.words();
             let longer = counter.tokens() as u64 * (counter.ngram_lengths() as u64 - 1);
             let counts = TOKEN * counter.tokens() as u64 + 300 * longer;
-            budget.require(Budget::PROGRAM + 2 * catalog.bytes() + word_bytes(words, text) + counts)
+            budget.require(
+                Budget::PROGRAM + 2 * catalog.bytes() + table_bytes(counter.words()) + counts,
+            )
         })?;
         catalog.check_ids()?;
         let mut corpus = counter.finish();

@@ -7,10 +7,11 @@ use lsa_counts::{
     Analyzer, Corpus, MAX_WORDS, Pairs, Sequence, SpillingCorpus, SpillingCounter, Strings,
     TextOptions, WindowOptions,
 };
+use lsa_sparse::release_freed_memory;
 use lsa_weight::Scores;
 
 use super::document::{Entry, in_batches};
-use crate::budget::{Budget, word_bytes};
+use crate::budget::{Budget, lexicon_bytes, table_bytes};
 use crate::error::Result;
 
 /// The least NPMI of a phrase that becomes a term.
@@ -38,7 +39,9 @@ impl RunningText {
             Ok(counter.add(batch)?)
         })?;
         budget.require(meter.add(&[], &counter))?;
-        Ok(Self { corpus: counter.finish()?, budget: budget.clone() })
+        let corpus = counter.finish()?;
+        release_freed_memory();
+        Ok(Self { corpus, budget: budget.clone() })
     }
 
     /// The rules that the text was read by.
@@ -49,6 +52,23 @@ impl RunningText {
     /// Its words in order.
     pub fn corpus(&self) -> &SpillingCorpus {
         &self.corpus
+    }
+
+    /// Shows the sequences that occur `min_count` times or more, some at a time. `chance` is of this text.
+    pub fn for_each_sequence(
+        &self,
+        chance: &Chance,
+        max_words: usize,
+        min_count: u64,
+        visit: &mut dyn FnMut(Vec<Sequence>),
+    ) -> Result<()> {
+        let tokens = if self.corpus.has_spilled() { 0 } else { 5 * self.corpus.size().1 as u64 };
+        let taken = Budget::PROGRAM + lexicon_bytes(self.corpus.lexicon()) + tokens;
+        // All sequences that start with one word are found together.
+        let commonest = chance.totals.iter().copied().fold(0.0, f64::max);
+        self.budget.require(taken + (commonest * Sequence::bytes_to_find(min_count)) as u64)?;
+        let memory = (self.budget.memory - taken) / 3 * 2;
+        Ok(self.corpus.for_each_sequence(max_words, min_count, memory, visit)?)
     }
 
     /// The word × context counts, with the spellings of their rows and columns.
@@ -76,10 +96,12 @@ impl ReadingMeter {
     pub fn add(&mut self, batch: &[Entry], counter: &SpillingCounter) -> u64 {
         self.documents += batch.len();
         self.id_bytes += batch.iter().map(|entry| entry.document.id.len()).sum::<usize>();
-        let batches = 5 * batch.iter().map(Entry::bytes).sum::<usize>() + 300 * batch.len();
-        let (words, text) = counter.words();
-        let held = batches + self.id_bytes + 64 * self.documents + 5 * counter.tokens_in_memory();
-        Budget::PROGRAM + word_bytes(words, text) + held as u64
+        let held = counter.in_memory();
+        // Its text is there twice over, with that of the next batch, and so are its tokens.
+        let per_byte = 5 + 8 * held.tokens_per_byte();
+        let batches = per_byte * batch.iter().map(Entry::bytes).sum::<usize>() + 300 * batch.len();
+        let rest = batches + self.id_bytes + 64 * self.documents + 5 * held.tokens();
+        Budget::PROGRAM + table_bytes(counter.words()) + rest as u64
     }
 }
 

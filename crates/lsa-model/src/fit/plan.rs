@@ -9,7 +9,7 @@ use crate::method::plsi::PlsiSettings;
 use crate::options::FitOptions;
 
 /// What the allocator keeps of the buffers that blocks have passed through.
-const SLACK: u64 = 12 << 20;
+const SLACK: u64 = 8 << 20;
 
 /// The place of a job's rows, and how they are cut if they spill.
 #[derive(Clone)]

@@ -21,7 +21,7 @@ use crate::stored::document_writer::{DocumentSections, DocumentWriter};
 use crate::stored::word_order;
 
 /// The memory for each token while phrases are sought and counted.
-const PHRASE_TOKEN: u64 = 44;
+const PHRASE_TOKEN: u64 = 26;
 /// The memory for each n-gram that is kept.
 const NGRAM: u64 = 300;
 

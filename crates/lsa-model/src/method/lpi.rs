@@ -145,8 +145,8 @@ impl Settings for LpiSettings {
             Solver::Regression => (16 * (rows + terms) * k) as u64,
             Solver::Direct { span } => {
                 let span = span.max(k).min(rows).min(terms);
-                let images = (4 * rows * span + 8 * (rows + terms) * k) as u64;
-                SvdOptions::bytes_needed::<f32>((rows, terms), span) + images
+                let images = (4 * (rows + terms) * (span + 2 * k)) as u64;
+                SvdOptions::bytes_needed::<f32>((rows, terms), span).max(images)
             }
         };
         graph + map.max(eigenvectors)

@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use lsa_linalg::Panel;
 use lsa_neighbors::{Hit, NO_SCORE, SparseIndex, top};
-use rayon::prelude::*;
 
 use super::transform::{Transformed, Vectors};
 use crate::error::Result;
 use crate::method::vectors::Folded;
 use crate::model::Model;
 
-/// Queries whose scores are held at once.
+/// Passages whose scores are held at once.
 const BATCH: usize = 128;
 
 fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
@@ -27,31 +26,14 @@ impl Model {
         among: Option<&[bool]>,
     ) -> Result<Vec<Vec<Hit>>> {
         self.require_documents()?;
-        let best = |mut cosines: Panel<f32>| -> Vec<_> {
-            let of_query = |scores: &mut [f32]| {
-                scores
-                    .iter_mut()
-                    .zip(among.unwrap_or_default())
-                    .filter(|pair| !pair.1)
-                    .for_each(|pair| *pair.0 = NO_SCORE);
-                top(scores, n)
-            };
-            cosines.par_rows_mut().map(of_query).collect()
-        };
         Ok(match vectors {
             Vectors::Dense(vectors) => {
                 let space = self.space()?;
-                let index = space.index()?;
-                let vectors = Folded { vectors, empty, geometry: space.geometry() }.into_points();
-                batches(0..vectors.rows())
-                    .flat_map(|batch| best(index.cosines(vectors.view().get(batch, ..))))
-                    .collect()
+                let points = Folded { vectors, empty, geometry: space.geometry() }.into_points();
+                space.index()?.nearest(points.view(), n, among)
             }
             Vectors::Sparse(rows) => {
-                let index = SparseIndex::new(self.weighted_documents()?.view());
-                batches(0..rows.rows())
-                    .flat_map(|batch| best(index.cosines(rows.slice_outer(batch))))
-                    .collect()
+                SparseIndex::new(self.weighted_documents()?.view()).nearest(rows.view(), n, among)
             }
         })
     }

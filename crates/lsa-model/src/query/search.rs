@@ -45,7 +45,7 @@ impl SearchOptions {
 
 impl Model {
     /// The best documents for each query, on all threads. A query without a known word gets none.
-    /// Of a document that was cut into passages, only the best is given.
+    /// A document that was cut into passages is given once, by its best one.
     pub fn search(
         &self,
         queries: &[impl AsRef<str> + Sync],

@@ -92,7 +92,7 @@ impl Input {
         })
     }
 
-    /// With every row and column.
+    /// Reads it whole, with every row and column.
     pub(crate) fn into_table(self, options: &ReadOptions) -> Result<Table> {
         Ok(match self.source {
             Source::Files(paths) => match &paths[..] {

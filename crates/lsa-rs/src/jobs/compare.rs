@@ -76,8 +76,8 @@ impl Context {
         let counted = reading::count(input, &request.text, &Keep::default(), &base, &budget, self)?;
         let collection = about(name.as_ref(), counted.into_collection(self))?;
         about(name.as_ref(), queries::check_documents(&judged, collection.ids().iter(), self))?;
-        // The collection and its split stay in memory beside each fit.
-        base.memory = Some(budget.memory.saturating_sub(2 * collection.bytes()));
+        // The collection and its split stay in memory beside each fit, and scoring copies its rows.
+        base.memory = Some(budget.memory.saturating_sub(5 * collection.bytes()));
 
         let mut trials = Vec::new();
         for (method, trial) in

@@ -29,12 +29,12 @@ pub struct Spilled<T> {
 }
 
 impl Spill {
-    /// In the system's temporary folder.
+    /// An empty file in the system's temporary folder.
     pub fn new() -> io::Result<Self> {
         Self::new_in(&std::env::temp_dir())
     }
 
-    /// In this folder.
+    /// An empty file in this folder.
     pub fn new_in(folder: &Path) -> io::Result<Self> {
         Ok(Self { file: tempfile::tempfile_in(folder)?, len: 0.into() })
     }

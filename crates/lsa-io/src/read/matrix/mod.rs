@@ -55,7 +55,7 @@ pub fn is_matrix(path: &Path) -> bool {
 pub struct CountMatrix {
     /// Finite, and not negative. Repeated entries are added up.
     pub counts: Csr<f64>,
-    /// Of each row, if the file has more than one label.
+    /// The label of each row, if the file has more than one label.
     pub labels: Option<Vec<String>>,
     /// For a format that declares no width, so that there may be more terms than columns: the
     /// number that the file gives its first column.

@@ -74,7 +74,7 @@ impl Table {
         }
     }
 
-    /// Of cells that are at hand, as if they were a file called `name`.
+    /// A table of cells that are at hand, as if they were a file called `name`.
     pub fn of_values(
         name: &str,
         columns: Vec<String>,

@@ -33,7 +33,7 @@ pub(crate) struct Workbook {
 }
 
 impl Origin {
-    /// Of two tables, one below the other.
+    /// The origin of two tables, one below the other.
     pub fn followed_by(self, next: Self) -> Self {
         match (self, next) {
             (Self::Delimited(first), Self::Delimited(_)) => Self::Delimited(first),

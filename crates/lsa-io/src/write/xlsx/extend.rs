@@ -14,7 +14,7 @@ use crate::Value;
 use crate::read::Workbook;
 use crate::write::sheet::Grid;
 
-/// In characters.
+/// The widths of a new column, in characters.
 const WIDTHS: Range<usize> = 10..60;
 
 pub(super) fn add_columns(package: &mut Package, book: &Workbook, grid: &Grid) -> io::Result<()> {
