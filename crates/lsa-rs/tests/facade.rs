@@ -34,8 +34,7 @@ fn rows_serialise_with_the_commands_fields() {
 
 #[test]
 fn a_match_points_to_its_text_even_among_passages() {
-    let texts =
-        vec!["The sun rose. It was warm. Birds sang.", "Rain fell. A zebra ran. Night came."];
+    let texts = ["The sun rose. It was warm. Birds sang.", "Rain fell. A zebra ran. Night came."];
     let mut request = FitRequest::default();
     request.text.passages = Some(3);
     let found =
