@@ -40,7 +40,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     lsa_io::hush_caught_panics();
-    if lsa_rs::address_limit().is_some() {
+    let affordable_threads = lsa_rs::threads_within_address_limit();
+    if affordable_threads.is_some() {
         lsa_sparse::use_one_heap();
     }
     let console = Arc::new(Console::new(common.quiet));
@@ -53,7 +54,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     };
     let mut session = Session { context, console };
     // 0 threads is one for each core.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into());
+    let threads = common.threads.map(usize::from).or(affordable_threads).unwrap_or(0);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
     let result = match pool.build() {
         Ok(pool) => pool.install(|| command.run(&mut session)),
         Err(error) => {

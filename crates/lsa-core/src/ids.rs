@@ -14,6 +14,14 @@ macro_rules! id {
             }
         }
 
+        impl<T> Index<$name> for [T] {
+            type Output = T;
+
+            fn index(&self, id: $name) -> &T {
+                &self[id.0]
+            }
+        }
+
         impl<T> Index<$name> for Vec<T> {
             type Output = T;
 

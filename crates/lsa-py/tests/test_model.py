@@ -186,7 +186,10 @@ def test_an_empty_list_of_labels_allows_no_document(example):
 
 @pytest.mark.parametrize(
     "command",
-    "fit words add topics search similar cluster classify annotate similarity keywords cohesion eval report".split(),
+    [
+        *("fit", "words", "add", "topics", "search", "similar", "cluster", "classify"),
+        *("annotate", "similarity", "keywords", "cohesion", "eval", "report"),
+    ],
 )
 def test_each_option_of_the_command_is_a_typed_keyword(command, lsa, texts):
     flags = re.findall(r"(?m)^ +(?:-\w, )?--?([a-z][\w-]*)", lsa(command, "-h"))
@@ -205,4 +208,6 @@ def test_each_option_of_the_command_is_a_typed_keyword(command, lsa, texts):
     with pytest.raises(TypeError, match="no option `banana`"):
         unused = set(_options.ReadOptions.__annotations__) if command == "eval" else set()
         keywords = dict.fromkeys(typed - unused)
-        getattr(model, {"words": "fit_words"}.get(command, command))(*arguments, **keywords, banana=1)
+        getattr(model, {"words": "fit_words"}.get(command, command))(
+            *arguments, **keywords, banana=1
+        )

@@ -32,7 +32,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use input::Input;
 pub use jobs::annotate::{Annotated, Sheet};
 pub use jobs::vectors::VectorFormat;
-pub use memory::{address_limit, parse_size};
+pub use memory::{parse_size, threads_within_address_limit};
 pub use message::Message;
 pub use model::Model;
 

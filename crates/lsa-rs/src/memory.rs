@@ -2,6 +2,9 @@
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
+/// The addresses that a thread reserves. Most are faer's, which takes twice a usual processor's cache.
+const THREAD_ADDRESSES: u64 = 72 << 20;
+
 /// The bytes that a job may take: what is asked for, or else four fifths of what is available.
 /// It is never more than a limit on the address space leaves room for.
 pub(crate) fn allowed(asked: Option<u64>) -> u64 {
@@ -10,8 +13,15 @@ pub(crate) fn allowed(asked: Option<u64>) -> u64 {
     memory.min(addresses_left().map_or(u64::MAX, |left| left / 3 * 2))
 }
 
+/// How many threads to start under `ulimit -v` or `ulimit -d`. `None` if neither is set.
+pub fn threads_within_address_limit() -> Option<usize> {
+    let affordable = address_limit()? / 3 / THREAD_ADDRESSES;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    Some(affordable.clamp(1, cores as u64) as usize)
+}
+
 /// The lower of the limits that `ulimit -v` and `ulimit -d` set.
-pub fn address_limit() -> Option<u64> {
+fn address_limit() -> Option<u64> {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, getrlimit};
@@ -27,7 +37,9 @@ fn addresses_left() -> Option<u64> {
     let mut system = System::new().ok()?;
     let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, memory);
-    Some(limit.saturating_sub(system.process(id)?.virtual_memory()))
+    let left = limit.saturating_sub(system.process(id)?.virtual_memory());
+    // A small job keeps few threads busy, so many threads must not leave it nothing.
+    Some(left - (THREAD_ADDRESSES * rayon::current_num_threads() as u64).min(left / 2))
 }
 
 /// In bytes, within the limits of a container, a Slurm job or a systemd unit. `None` if unknown.

@@ -76,7 +76,7 @@ fn each_job_keeps_to_it_or_is_refused() {
 fn a_limit_on_addresses_is_a_budget_too() {
     let folder = with_inputs();
     let run = |line: &str| {
-        let script = format!("ulimit -v 200000; exec \"$0\" {line} --threads 2");
+        let script = format!("ulimit -v 200000; exec \"$0\" {line}");
         let mut shell = Command::new("sh");
         let output = shell
             .args(["-c", &script, env!("CARGO_BIN_EXE_lsa")])

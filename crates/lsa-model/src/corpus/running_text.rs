@@ -100,7 +100,7 @@ impl ReadingMeter {
         // Its text is there twice over, with that of the next batch, and so are its tokens.
         let per_byte = 5 + 8 * held.tokens_per_byte();
         let batches = per_byte * batch.iter().map(Entry::bytes).sum::<usize>() + 300 * batch.len();
-        let rest = batches + self.id_bytes + 64 * self.documents + 5 * held.tokens();
+        let rest = batches + self.id_bytes / 4 * 5 + 64 * self.documents + 5 * held.tokens();
         Budget::PROGRAM + table_bytes(counter.words()) + rest as u64
     }
 }

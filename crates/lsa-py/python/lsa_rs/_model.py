@@ -59,7 +59,12 @@ class Model:
 
     @classmethod
     def fit(
-        cls, documents: Documents, *, ids: Column = None, labels: Column = None, **options: Unpack[o.FitKeywords]
+        cls,
+        documents: Documents,
+        *,
+        ids: Column = None,
+        labels: Column = None,
+        **options: Unpack[o.FitKeywords],
     ) -> Model:
         """Fits a model of documents, as in `Model.fit(texts, method="plsi", k=12)`."""
         return cls(_warn(NativeModel.fit(_input(documents, ids, labels), options)))
@@ -92,7 +97,9 @@ class Model:
             self._native = _warn(self._native.add(new, options))
         return self
 
-    def remove(self, *ids: object, keep_dimensions: bool = False, **options: Unpack[o.JobOptions]) -> Model:
+    def remove(
+        self, *ids: object, keep_dimensions: bool = False, **options: Unpack[o.JobOptions]
+    ) -> Model:
         """Takes documents out of this model, fits it again, and returns it.
 
         `keep_dimensions=True` skips the fit, so the dimensions still reflect those documents.
@@ -137,7 +144,12 @@ class Model:
         """Each dimension's words and typical documents; or with `by`, its share of each group."""
         return _warn(self._native.topics(options))
 
-    def search(self, query: str | Iterable[str], top: int | None = None, **options: Unpack[o.SearchKeywords]) -> list[Row]:
+    def search(
+        self,
+        query: str | Iterable[str],
+        top: int | None = None,
+        **options: Unpack[o.SearchKeywords],
+    ) -> list[Row]:
         """For one query; or for several, whose rows have the query's number from 1."""
         keywords = {"top": top, **options}
         if isinstance(query, str):
@@ -148,16 +160,23 @@ class Model:
         """As in `similar(doc="17")` or `similar(word=["king", "woman"], minus="man")`."""
         return _warn(self._native.similar(options))
 
-    def cluster(self, clusters: int | None = None, **options: Unpack[o.ClusterKeywords]) -> list[Row]:
+    def cluster(
+        self, clusters: int | None = None, **options: Unpack[o.ClusterKeywords]
+    ) -> list[Row]:
         """Each document's cluster; or with `summary=True`, a row for each cluster."""
         return _warn(self._native.cluster({"clusters": clusters, **options}))
 
-    def classify(self, documents: Documents, *, ids: Column = None, **options: Unpack[o.ReadKeywords]) -> list[Row]:
+    def classify(
+        self, documents: Documents, *, ids: Column = None, **options: Unpack[o.ReadKeywords]
+    ) -> list[Row]:
         """Labels new documents from the model's labelled ones."""
         return _warn(self._native.classify(_input(documents, ids), options))
 
     def annotate(
-        self, documents: Documents, output: Path | None = None, **options: Unpack[o.AnnotateKeywords]
+        self,
+        documents: Documents,
+        output: Path | None = None,
+        **options: Unpack[o.AnnotateKeywords],
     ) -> list[Row]:
         """Each row with its theme; or, with `output`, nothing but that file."""
         table = _input(documents, convert=_typed_cell)
@@ -174,16 +193,24 @@ class Model:
         """The first text against each of the others; or all pairs, with `matrix=True`."""
         return _warn(self._native.similarity(_texts(texts), options))
 
-    def keywords(self, documents: Documents, *, ids: Column = None, **options: Unpack[o.KeywordsKeywords]) -> list[Row]:
+    def keywords(
+        self, documents: Documents, *, ids: Column = None, **options: Unpack[o.KeywordsKeywords]
+    ) -> list[Row]:
         """Each text's key terms, against the model's collection."""
         return _warn(self._native.keywords(_input(documents, ids), options))
 
-    def cohesion(self, documents: Documents, *, ids: Column = None, **options: Unpack[o.CohesionKeywords]) -> list[Row]:
+    def cohesion(
+        self, documents: Documents, *, ids: Column = None, **options: Unpack[o.CohesionKeywords]
+    ) -> list[Row]:
         """How each sentence or paragraph of each text follows from the last."""
         return _warn(self._native.cohesion(_input(documents, ids), options))
 
     def eval(
-        self, documents: Documents | None = None, *, labels: Column = None, **options: Unpack[o.EvalKeywords]
+        self,
+        documents: Documents | None = None,
+        *,
+        labels: Column = None,
+        **options: Unpack[o.EvalKeywords],
     ) -> list[Row]:
         """Scores its labels for a test set; or else its clusters, its search or its words."""
         test_set = None if documents is None else _input(documents, None, labels)

@@ -118,6 +118,7 @@ input_from! {
     Vec<String> => Self::texts,
     Vec<&str> => Self::texts,
     &Vec<String> => Self::texts,
+    &Vec<&str> => |texts: &Vec<&str>| Self::texts(texts.iter().copied()),
     &[String] => Self::texts,
     &[&str] => |texts: &[&str]| Self::texts(texts.iter().copied()),
     PathBuf => |path| Self::files([path]),
