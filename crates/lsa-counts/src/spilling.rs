@@ -301,12 +301,13 @@ impl SpillingCorpus {
         self.corpus.sequences_within(max_words, min_count, memory, visit)
     }
 
-    /// [`WindowOptions::count`] within the bounds.
-    pub fn pairs(&self, window: &WindowOptions, seed: u64) -> Result<Pairs, CountError> {
-        window.count_in(
-            &self.corpus,
-            seed,
-            Some((self.bounds.memory, Path::new(&self.bounds.folder))),
-        )
+    /// [`WindowOptions::count`] in about `memory` bytes beside the corpus.
+    pub fn pairs(
+        &self,
+        window: &WindowOptions,
+        seed: u64,
+        memory: u64,
+    ) -> Result<Pairs, CountError> {
+        window.count_in(&self.corpus, seed, Some((memory, Path::new(&self.bounds.folder))))
     }
 }

@@ -17,6 +17,9 @@ use crate::error::Result;
 /// The least NPMI of a phrase that becomes a term.
 const PHRASE_NPMI: f64 = 0.5;
 
+/// The bytes of a word's statistics, sums and names while its contexts are counted.
+const WORD_WHILE_PAIRING: u64 = 100;
+
 /// Documents as sequences of words, which spill if they outgrow their budget.
 pub struct RunningText {
     pub(crate) corpus: SpillingCorpus,
@@ -62,8 +65,7 @@ impl RunningText {
         min_count: u64,
         visit: &mut dyn FnMut(Vec<Sequence>),
     ) -> Result<()> {
-        let tokens = if self.corpus.has_spilled() { 0 } else { 5 * self.corpus.size().1 as u64 };
-        let taken = Budget::PROGRAM + lexicon_bytes(self.corpus.lexicon()) + tokens;
+        let taken = self.bytes_taken();
         // All sequences that start with one word are found together.
         let commonest = chance.totals.iter().copied().fold(0.0, f64::max);
         self.budget.require(taken + (commonest * Sequence::bytes_to_find(min_count)) as u64)?;
@@ -73,13 +75,27 @@ impl RunningText {
 
     /// The word × context counts, with the spellings of their rows and columns.
     pub fn pairs(&self, window: &WindowOptions, seed: u64) -> Result<(Pairs, [Strings; 2])> {
-        let pairs = self.corpus.pairs(window, seed)?;
+        let pairs = self.count_pairs(window, seed)?;
         let spellings = &self.corpus.lexicon().spellings;
         let spell = |terms: &Vec<usize>| {
             terms.iter().map(|&term| &spellings[pairs.statistics.shown[term] as usize]).collect()
         };
         let names = [&pairs.words, &pairs.contexts].map(spell);
         Ok((pairs, names))
+    }
+
+    pub(crate) fn count_pairs(&self, window: &WindowOptions, seed: u64) -> Result<Pairs> {
+        let words = self.corpus.lexicon().spellings.len() as u64;
+        let taken = self.bytes_taken() + WORD_WHILE_PAIRING * words;
+        // With less room than this, the text would be read again for every few words.
+        self.budget.require(taken + taken / 4)?;
+        Ok(self.corpus.pairs(window, seed, self.budget.memory - taken)?)
+    }
+
+    /// What the program, the words and the tokens that have not spilled take of the budget.
+    fn bytes_taken(&self) -> u64 {
+        let tokens = if self.corpus.has_spilled() { 0 } else { 5 * self.corpus.size().1 as u64 };
+        Budget::PROGRAM + lexicon_bytes(self.corpus.lexicon()) + tokens
     }
 }
 
@@ -98,7 +114,7 @@ impl ReadingMeter {
         self.id_bytes += batch.iter().map(|entry| entry.document.id.len()).sum::<usize>();
         let held = counter.in_memory();
         // Its text is there twice over, with that of the next batch, and so are its tokens.
-        let per_byte = 5 + 8 * held.tokens_per_byte();
+        let per_byte = 6 + 9 * held.tokens_per_byte();
         let batches = per_byte * batch.iter().map(Entry::bytes).sum::<usize>() + 300 * batch.len();
         let rest = batches + self.id_bytes / 4 * 5 + 64 * self.documents + 5 * held.tokens();
         Budget::PROGRAM + table_bytes(counter.words()) + rest as u64

@@ -59,8 +59,8 @@ impl CountedPairs {
     ) -> Result<Self> {
         settings.validate()?;
         progress.update("counting", 0, None)?;
+        let pairs = text.count_pairs(&settings.window, seed)?;
         let RunningText { corpus, budget } = text;
-        let pairs = corpus.pairs(&settings.window, seed)?;
         let (rows, terms) = pairs.shape();
         // Pairs have no index for search and no stored counts, so they take less than other entries.
         let entries = pairs.entries() * 3 / 5;
