@@ -77,7 +77,7 @@ impl Context {
         let collection = about(name.as_ref(), counted.into_collection(self))?;
         about(name.as_ref(), queries::check_documents(&judged, collection.ids().iter(), self))?;
         // The collection and its split stay in memory beside each fit, and scoring copies its rows.
-        base.memory = Some(budget.memory.saturating_sub(8 * collection.bytes()));
+        base.memory = Some(budget.memory.saturating_sub(5 * collection.bytes()));
 
         let mut trials = Vec::new();
         for (method, trial) in
