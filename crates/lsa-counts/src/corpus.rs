@@ -6,8 +6,7 @@ use lsa_core::Csr;
 use lsa_sparse::SparseRows;
 use rayon::prelude::*;
 
-use crate::ngrams::Chosen;
-use crate::{Analyzer, CountError, Lexicon, NO_COLUMN, Pruning, Tally};
+use crate::{Analyzer, CountError, Lexicon, NO_COLUMN};
 
 /// Stands in a token stream for a word that does not count.
 pub(crate) const DROPPED: u32 = NO_COLUMN;
@@ -90,29 +89,6 @@ impl Corpus {
         })
     }
 
-    /// Counts each spelling, and each of the analyzer's phrases or n-grams, in each document.
-    pub fn tally(&self) -> Tally {
-        self.tally_within(&Pruning::default(), None).expect("only reading a file can fail")
-    }
-
-    /// [`tally`](Self::tally) without the n-grams of several words that `pruning` would drop.
-    /// The others are found in about `memory` bytes.
-    pub fn tally_within(
-        &self,
-        pruning: &Pruning,
-        memory: Option<u64>,
-    ) -> Result<Tally, CountError> {
-        if self.analyzer.shape.has_word_ngrams() {
-            let ngrams = Chosen::of(self, pruning, memory, usize::MAX)?;
-            return Ok(Tally {
-                matrix: self.count(&self.chunks, Some(&ngrams)),
-                lexicon: ngrams.lexicon,
-            });
-        }
-        let words = Tally { matrix: self.count(&self.chunks, None), lexicon: self.lexicon.clone() };
-        Ok(if self.analyzer.phrases.is_empty() { words } else { self.with_phrases(words) })
-    }
-
     /// Shows all chunks, some at a time.
     pub(crate) fn sweep(&self, visit: &mut VisitChunks) -> Result<(), CountError> {
         self.chunks.chunks(256).try_for_each(&mut *visit)?;
@@ -125,8 +101,8 @@ impl Corpus {
         self.chunks.iter().fold(spilled, |sum, chunk| sum + chunk.tokens.len())
     }
 
-    /// Documents × the spellings of its own lexicon, or of that of the n-grams.
-    pub(crate) fn count(&self, chunks: &[Chunk], ngrams: Option<&Chosen>) -> Csr<u32> {
+    /// Documents × the spellings of its own lexicon.
+    pub(crate) fn count(&self, chunks: &[Chunk]) -> Csr<u32> {
         let spellings = self.lexicon.spellings.len();
         // Dropped words are counted in a last slot, which spares a branch on each token.
         let scratch = || (vec![0u32; spellings + 1], Vec::new());
@@ -152,10 +128,6 @@ impl Corpus {
         };
         let per_task = 1 + chunks.len() / (8 * rayon::current_num_threads());
         let parts = chunks.par_iter().with_min_len(per_task).map_init(scratch, count).collect();
-        let words = SparseRows::stack(parts, spellings);
-        match ngrams {
-            Some(ngrams) => ngrams.beside(&words, self, chunks),
-            None => words,
-        }
+        SparseRows::stack(parts, spellings)
     }
 }

@@ -23,6 +23,7 @@
 mod analyzer;
 mod corpus;
 mod counter;
+mod counting;
 mod error;
 mod language;
 mod lexicon;

@@ -53,7 +53,8 @@ impl Chosen {
     }
 
     /// The counts of `words` and of these n-grams, by the spellings of the joint lexicon.
-    pub fn beside(&self, words: &Csr<u32>, corpus: &Corpus, chunks: &[Chunk]) -> Csr<u32> {
+    pub fn count(&self, corpus: &Corpus, chunks: &[Chunk]) -> Csr<u32> {
+        let words = &corpus.count(chunks);
         let parts = chunks.par_iter().map(|chunk| (self.count)(corpus, chunk)).collect();
         let ngrams = SparseRows::stack(parts, self.columns.len() - words.cols());
         let both = build_rows((words.rows(), self.columns.len()), |row, out| {

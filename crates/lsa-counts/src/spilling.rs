@@ -280,7 +280,10 @@ impl SpillingCorpus {
         corpus.sweep(&mut |chunks| {
             let mut blocks =
                 bounds.blocks(chunks).flat_map(|block| block.chunks(block.len().div_ceil(parts)));
-            blocks.try_for_each(|block| visit(lexicon, corpus.count(block, ngrams.as_ref())))
+            blocks.try_for_each(|block| match &ngrams {
+                Some(ngrams) => visit(lexicon, ngrams.count(&corpus, block)),
+                None => visit(lexicon, corpus.count(block)),
+            })
         })?;
         Ok(ngrams.map_or(corpus.lexicon, |ngrams| ngrams.lexicon))
     }

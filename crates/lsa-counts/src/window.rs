@@ -104,7 +104,7 @@ impl WindowOptions {
         self.validate()?;
         let mut sums = [TermSums::default()];
         corpus.sweep(&mut |chunks| {
-            sums[0].add(&corpus.lexicon, corpus.count(chunks, None).view());
+            sums[0].add(&corpus.lexicon, corpus.count(chunks).view());
             Ok(())
         })?;
         let statistics = TermSums::finish(&{ sums }, &corpus.lexicon);

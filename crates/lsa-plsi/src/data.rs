@@ -104,7 +104,3 @@ impl<T: Real> Source<'_, T> {
         Ok(sums)
     }
 }
-
-pub(crate) fn row_sums<T: Real>(matrix: CsrView<T>) -> Vec<f64> {
-    matrix.outer_iterator().map(|row| row.data().iter().map(|count| count.widen()).sum()).collect()
-}

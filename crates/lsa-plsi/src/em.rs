@@ -10,12 +10,11 @@ use std::mem::swap;
 
 use lsa_core::Csr;
 use lsa_linalg::{Panel, Real, weighted_row_sum};
-use lsa_sparse::vectorized;
 use rayon::prelude::*;
 
 use crate::data::Data;
 use crate::kernel::per_topic;
-use crate::math::raise;
+use crate::rows::raise_panel;
 use crate::shard::Step;
 use crate::sweep::{Found, Rule, Side, Sweep};
 use crate::{PlsiError, PlsiOptions};
@@ -235,15 +234,6 @@ impl<T: Real> Factor<T> {
         });
         self.entries
     }
-}
-
-pub(crate) fn raise_panel<T: Real>(panel: &mut Panel<T>, power: f64) {
-    panel.as_mut_slice().par_chunks_mut(1 << 14).for_each(|part| {
-        vectorized(
-            #[inline(always)]
-            || raise(part, power),
-        )
-    });
 }
 
 /// What the background adds to `Σ (π·θ)^β` for each term, once `1 − share` is taken out.

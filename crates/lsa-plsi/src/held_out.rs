@@ -10,8 +10,8 @@ use lsa_sparse::{build_rows, filter_entries, vectorized};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::data::row_sums;
 use crate::math::weighted_log_sum;
+use crate::rows::row_sums;
 use crate::{Plsi, PlsiError, PlsiOptions};
 
 /// Perplexity by document completion: half of each document's tokens, drawn at random, give its

@@ -35,8 +35,11 @@ mod kernel;
 mod math;
 mod options;
 mod plsi;
+mod round;
+mod rows;
 mod shard;
 mod start;
+mod sums;
 mod sweep;
 mod tempering;
 
@@ -45,4 +48,5 @@ pub use fit::{PlsiReport, ShardedFit};
 pub use held_out::{HeldOut, TopicCurve};
 pub use options::{PlsiOptions, Temperature};
 pub use plsi::{Mixing, Plsi};
-pub use shard::{Needs, Shard, Shards, Sums, Task};
+pub use shard::{Needs, Shard, Shards, Task};
+pub use sums::Sums;

@@ -9,9 +9,10 @@ use lsa_sparse::check_counts;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::data::row_sums;
 use crate::kernel::padded;
-use crate::start::Round;
+use crate::round::Round;
+use crate::rows::{raise_panel, row_sums};
+use crate::sums::Sums;
 use crate::sweep::{Rule, Side, Sweep};
 
 /// Counts that are seen one shard at a time.
@@ -69,45 +70,6 @@ pub(crate) enum Step<'a, T: Real> {
     Terms(Rule<T>, Cow<'a, Panel<T>>),
     /// Sums: each topic's tokens.
     Sizes { beta: f64 },
-}
-
-/// What a task gives, which adds up over shards.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(bound(serialize = "T: Real + Serialize", deserialize = "T: Real + Deserialize<'de>"))]
-pub struct Sums<T: Real> {
-    pub(crate) numbers: Vec<f64>,
-    pub(crate) by_term: Panel<T>,
-}
-
-impl<T: Real> Sums<T> {
-    /// Adds those of other shards.
-    pub fn add(&mut self, other: Self) {
-        self.add_numbers(other.numbers);
-        if self.by_term.rows() == 0 {
-            self.by_term = other.by_term;
-        } else {
-            let rows = self.by_term.par_rows_mut().enumerate();
-            rows.for_each(|(term, sums)| {
-                sums.iter_mut().zip(other.by_term.row(term)).for_each(|(sum, &part)| *sum += part)
-            });
-        }
-    }
-
-    pub(crate) fn add_numbers(&mut self, numbers: impl IntoIterator<Item = f64>) {
-        for (at, number) in numbers.into_iter().enumerate() {
-            match self.numbers.get_mut(at) {
-                Some(sum) => *sum += number,
-                None => self.numbers.push(number),
-            }
-        }
-    }
-
-    pub(crate) fn by_term(&mut self, terms: usize, topics: usize) -> &mut Panel<T> {
-        if self.by_term.rows() == 0 {
-            self.by_term = Panel::zeros(terms, padded::<T>(topics));
-        }
-        &mut self.by_term
-    }
 }
 
 impl<T: Real> Task<'_, T> {
@@ -184,7 +146,7 @@ impl<T: Real> Task<'_, T> {
                     (0..).step_by(1 << 14).zip(row_sums(counts()).chunks(1 << 14))
                 {
                     let mut mixes = Panel::<T>::copy_of(own.view().subrows(first, lengths.len()));
-                    crate::em::raise_panel(&mut mixes, beta.recip());
+                    raise_panel(&mut mixes, beta.recip());
                     sums.add_numbers(weighted_row_sum(mixes.view(), |row| lengths[row]));
                 }
             }

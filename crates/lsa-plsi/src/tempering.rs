@@ -5,10 +5,11 @@ use lsa_core::Progress;
 use lsa_linalg::{Panel, Real};
 use lsa_sparse::filter_entries;
 
-use crate::data::{Data, row_sums};
+use crate::data::Data;
 use crate::em::Em;
 use crate::fit::Start;
 use crate::held_out::{log_likelihood, split_tokens, total};
+use crate::rows::row_sums;
 use crate::{PlsiError, PlsiOptions, Temperature, start};
 
 const HELD_OUT_SHARE: f64 = 0.1;

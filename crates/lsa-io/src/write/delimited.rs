@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::sheet::Grid;
+use super::grid::Grid;
 use super::table::{separated, starts_formula, write_quoted_field};
 use super::write_in_parallel;
 use crate::Value;

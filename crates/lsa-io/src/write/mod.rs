@@ -2,6 +2,7 @@
 
 mod delimited;
 mod fields;
+mod grid;
 mod matrix_market;
 mod numpy;
 #[cfg(feature = "parquet")]
@@ -13,11 +14,12 @@ mod word2vec;
 mod xlsx;
 
 pub use fields::{Field, fields_of};
+pub use grid::NewColumn;
 pub use matrix_market::write_matrix_market;
 pub use numpy::{write_npy, write_npz};
 #[cfg(feature = "parquet")]
 pub use parquet::write_parquet_vectors;
-pub use sheet::{NewColumn, SheetFormat};
+pub use sheet::SheetFormat;
 pub use table::{Cell, TableFormat, TableWriter};
 pub use word2vec::write_word2vec;
 

@@ -19,7 +19,7 @@ use parquet::schema::parser::parse_message_type;
 use parquet::schema::types::{Type, TypePtr};
 use serde_json::json;
 
-use super::sheet::Grid;
+use super::grid::Grid;
 use crate::arrow_schema::{self, ArrowSchema};
 use crate::read::Origin;
 

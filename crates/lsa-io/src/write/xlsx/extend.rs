@@ -12,7 +12,7 @@ use super::styles::Styles;
 use super::xml::{Element, Node};
 use crate::Value;
 use crate::read::Workbook;
-use crate::write::sheet::Grid;
+use crate::write::grid::Grid;
 
 /// The widths of a new column, in characters.
 const WIDTHS: Range<usize> = 10..60;

@@ -7,7 +7,7 @@ use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
 use crate::Value;
 use crate::read::Origin;
-use crate::write::sheet::Grid;
+use crate::write::grid::Grid;
 
 /// Excel keeps this many digits of a whole number.
 const DIGITS: usize = 15;

@@ -17,7 +17,7 @@ use std::io::{self, Write};
 
 use package::Package;
 
-use super::sheet::Grid;
+use super::grid::Grid;
 use crate::read::Origin;
 
 pub(super) fn write(out: &mut impl Write, grid: &Grid, allows_macros: bool) -> io::Result<()> {
