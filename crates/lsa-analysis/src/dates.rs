@@ -86,6 +86,35 @@ pub(crate) fn parse(text: &str, order: DateOrder) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt(year, month, day.trim_end_matches(char::is_alphabetic).parse().ok()?)
 }
 
+/// The day that Excel and its like store as this number, if it is from 1950 to 2050.
+pub(crate) fn parse_serial(text: &str) -> Option<NaiveDate> {
+    const DAYS_BEFORE_1970: i32 = 25_569;
+    let days = text.replace(',', ".").parse::<f64>().ok()?.floor() as i32;
+    let date = NaiveDate::from_epoch_days(days.checked_sub(DAYS_BEFORE_1970)?)?;
+    (1950..=2050).contains(&date.year()).then_some(date)
+}
+
+/// Whether a field's name says that it holds dates, as `StartDate` and `created_at` do.
+pub(crate) fn is_name_of_dates(field: &str) -> bool {
+    let words = [
+        "date",
+        "day",
+        "time",
+        "when",
+        "created",
+        "submitted",
+        "posted",
+        "published",
+        "month",
+        "week",
+        "datum",
+        "fecha",
+        "日",
+    ];
+    let field = field.to_lowercase();
+    words.iter().any(|word| field.contains(word))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,6 +134,8 @@ mod tests {
         ] {
             assert_eq!(parse(text, DateOrder::DayFirst), expected, "{text}");
         }
+        assert_eq!(["31834", "31834.63"].map(parse_serial), [expected; 2]);
+        assert_eq!(["1987", "99999", "NaN"].map(parse_serial), [None; 3]);
         assert_eq!(parse("2/26/1987", DateOrder::MonthFirst), expected);
         for text in ["2/26/1987", "1.2.3", "1.2.10", "1987", "north", "10-20"] {
             assert_eq!(parse(text, DateOrder::DayFirst), None, "{text}");

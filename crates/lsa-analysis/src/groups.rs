@@ -7,7 +7,7 @@ use lsa_eval::{lift_interval, wilson_interval};
 use lsa_model::{Classes, Model};
 use rayon::prelude::*;
 
-use crate::dates::{DateOrder, Period, parse};
+use crate::dates::{DateOrder, Period, is_name_of_dates, parse, parse_serial};
 use crate::error::{AnalysisError, Result};
 use crate::themes::Themes;
 
@@ -97,8 +97,12 @@ pub fn themes_by(
 impl GroupOptions {
     /// The values, with periods in place of dates. Stray text among dates stays as it is.
     fn groups(&self, values: &[&str]) -> Result<Vec<String>, AnalysisError> {
+        // Postcodes and prices look like a spreadsheet's days, so something else must say which it is.
+        let may_be_serial = self.period.is_some() || is_name_of_dates(&self.field);
+        let serial = |value| parse_serial(value).filter(|_| may_be_serial);
         let read = |order| {
-            values.iter().map(|value| parse(value, self.order.unwrap_or(order))).collect::<Vec<_>>()
+            let date = |&value| parse(value, self.order.unwrap_or(order)).or_else(|| serial(value));
+            values.iter().map(date).collect::<Vec<_>>()
         };
         let [day_first, month_first] = [DateOrder::DayFirst, DateOrder::MonthFirst].map(read);
         let found = |dates: &[Option<_>]| dates.iter().flatten().count();

@@ -1,28 +1,26 @@
 //! What counts as a word, and which words are one term.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::normalize::{fold, spelling, without_accents};
-use crate::scan::Scanner;
-use crate::segment::{sklearn_words, unicode_words};
-use crate::{
-    Accents, Corpus, CountError, Counter, Language, LanguageChoice, Ngrams, Strings, TermShape,
-};
+use crate::{Corpus, CountError, Counter, Language, LanguageChoice, Ngrams, Strings, TermShape};
 
 /// How text is cut into words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tokenizer {
     /// Unicode's word boundaries, with dictionaries for Chinese, Japanese, Thai and their like.
     /// Words are normalised (NFKC) and case-folded.
-    #[default]
     Unicode,
     /// scikit-learn's default: lower case, then runs of two or more letters, digits or `_`.
     Sklearn,
     /// For text that is already cut: whatever stands between spaces, normalised and case-folded.
     Whitespace,
+    /// [`Unicode`](Self::Unicode), for text as people write it. Entities, tags and hyphens at the
+    /// ends of lines are undone, glued words are parted, and emoji are words. A link, an address
+    /// or a handle is one term, which gets no column.
+    #[default]
+    Prose,
 }
 
 /// How to read a collection. Reading it settles the language, and gives an [`Analyzer`].
@@ -47,13 +45,14 @@ pub struct TextOptions {
     pub shape: TermShape,
     /// Whether Chinese gets pairs of words too, whatever the shape's n-grams. Its dictionary cuts
     /// the many words that it lacks into parts, which pairs put together again for a classifier.
+    /// Korean, which writes compounds without spaces, then gets pairs of syllables.
     pub chinese_pairs: bool,
 }
 
 impl Default for TextOptions {
     fn default() -> Self {
         Self {
-            tokenizer: Tokenizer::Unicode,
+            tokenizer: Tokenizer::Prose,
             language: LanguageChoice::Auto,
             stop_words: Vec::new(),
             stem: true,
@@ -74,12 +73,23 @@ impl TextOptions {
 
     /// The analyzer for text in `language`, whatever the options choose.
     pub fn analyzer(&self, language: Option<Language>) -> Analyzer {
-        let language = language.filter(|_| self.shape.characters.is_none());
+        self.analyzer_for(language.as_slice())
+    }
+
+    /// The analyzer for text in several languages, of which the first is the main one.
+    pub fn analyzer_for(&self, languages: &[Language]) -> Analyzer {
+        let languages = if self.shape.characters.is_none() { languages } else { &[] };
+        let language = languages.first().copied();
+        let is_prose = self.tokenizer == Tokenizer::Prose;
+        let has_korean = is_prose && languages.iter().any(|language| language.name() == "korean");
+        let has_stems = has_korean || languages.iter().any(|language| language.stemmer().is_some());
         let mut analyzer = Analyzer {
             tokenizer: self.tokenizer,
             language,
+            other_languages: languages.iter().skip(1).copied().collect(),
+            syllable_pairs: false,
             stop_words: BTreeSet::new(),
-            stem: self.stem && language.is_some_and(|language| language.stemmer().is_some()),
+            stem: self.stem && has_stems,
             numbers: self.numbers,
             phrases: BTreeSet::new(),
             passages: self.passages,
@@ -88,7 +98,10 @@ impl TextOptions {
         if self.chinese_pairs && language.is_some_and(|language| language.name() == "chinese") {
             analyzer.shape.ngrams = Ngrams::try_from((1, 2)).expect("the range is valid");
         }
-        let built_in = language.map_or(&[][..], Language::stop_words).iter().copied();
+        let built_in = languages.iter().flat_map(|language| match is_prose {
+            true => language.function_words().collect(),
+            false => language.stop_words().to_vec(),
+        });
         let words = analyzer.spell_out(built_in.chain(self.stop_words.iter().map(String::as_str)));
         analyzer.stop_words = words
             .iter()
@@ -101,7 +114,7 @@ impl TextOptions {
         for word in analyzer.spell_out(named).iter() {
             analyzer.stop_words.remove(&*analyzer.fold(word).into_owned());
         }
-        analyzer
+        Analyzer { syllable_pairs: self.chinese_pairs && has_korean, ..analyzer }
     }
 }
 
@@ -112,6 +125,10 @@ pub struct Analyzer {
     pub tokenizer: Tokenizer,
     /// Chooses the stemmer, and the Turkish rule for `I`.
     pub language: Option<Language>,
+    /// The further languages of a mixed collection. A word gets the shortest stem that any gives.
+    pub other_languages: Vec<Language>,
+    /// Whether each two syllables inside a Korean word are a term too.
+    pub syllable_pairs: bool,
     /// The whole stop list, folded. It is matched before stemming.
     pub stop_words: BTreeSet<String>,
     /// Whether words are stemmed.
@@ -132,6 +149,17 @@ impl Analyzer {
         Counter::with_analyzer(self).read(texts)
     }
 
+    /// Its languages, the main one first.
+    pub fn languages(&self) -> impl Iterator<Item = Language> {
+        self.language.into_iter().chain(self.other_languages.iter().copied())
+    }
+
+    /// Their names with commas between, or `none`.
+    pub fn language_names(&self) -> String {
+        let names: Vec<_> = self.languages().map(Language::name).collect();
+        if names.is_empty() { "none".into() } else { names.join(",") }
+    }
+
     /// The term of each entry of the fixed vocabulary, if there is one. It is empty for a stop word.
     pub fn vocabulary(&self) -> Option<Strings> {
         let entries = &self.shape.vocabulary;
@@ -150,79 +178,5 @@ impl Analyzer {
             words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
         };
         (!entries.is_empty()).then(|| ends.windows(2).map(term).collect())
-    }
-
-    /// The spellings of all words in some short texts.
-    fn spell_out<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Strings {
-        let mut scanner = Scanner::default();
-        let mut words = Strings::default();
-        for text in texts {
-            let mut spell = |span: &str| self.spellings(span, &mut words);
-            match self.shape.cuts(self.tokenizer) {
-                // A pattern might cut "don't" into words that are none.
-                true => text.split_whitespace().for_each(|word| spell(&self.shape.prepare(word))),
-                false => scanner
-                    .for_each_span(self.tokenizer, text.as_bytes(), |span| spell(&text[span])),
-            }
-        }
-        words
-    }
-
-    /// Pushes the spelling of each word in a span, and an empty one for punctuation.
-    pub(crate) fn spellings(&self, span: &str, out: &mut Strings) {
-        let dotless_i = self.language.is_some_and(Language::has_dotless_i);
-        match self.tokenizer {
-            Tokenizer::Sklearn if self.shape.cuts(self.tokenizer) => out.push(span),
-            Tokenizer::Whitespace => out.push(&spelling(span, dotless_i)),
-            Tokenizer::Unicode if self.shape.cuts(self.tokenizer) => {
-                out.push(&spelling(span, dotless_i))
-            }
-            Tokenizer::Sklearn if span.is_ascii() && !self.shape.keep_case => {
-                if span.len() > 1 {
-                    out.push_ascii_lowercase(span);
-                }
-            }
-            Tokenizer::Sklearn => {
-                sklearn_words(&self.shape.prepare(span)).for_each(|word| out.push(word))
-            }
-            Tokenizer::Unicode if span.is_ascii() && !dotless_i => {
-                if span.bytes().any(|byte| byte != b'_') {
-                    out.push_ascii_lowercase(span);
-                }
-            }
-            Tokenizer::Unicode => unicode_words(span, &mut |word| {
-                let word = spelling(word, dotless_i);
-                if word.is_empty() || word.contains(char::is_alphanumeric) {
-                    out.push(&word);
-                }
-            }),
-        }
-    }
-
-    fn fold<'a>(&self, spelling: &'a str) -> Cow<'a, str> {
-        let folded =
-            if self.tokenizer == Tokenizer::Sklearn { spelling.into() } else { fold(spelling) };
-        match self.shape.accents {
-            Accents::Strip if !folded.is_ascii() => without_accents(&folded).into(),
-            _ => folded,
-        }
-    }
-
-    /// The term of each spelling; empty for those that do not count.
-    pub(crate) fn terms(&self, spellings: &Strings) -> Strings {
-        let stemmer = self.language.and_then(Language::stemmer).filter(|_| self.stem);
-        let stop_words: hashbrown::HashSet<&str> =
-            self.stop_words.iter().map(String::as_str).collect();
-        Strings::build(spellings.len(), |index, out| {
-            let word = self.fold(&spellings[index]);
-            if stop_words.contains(&*word) || !(self.numbers || word.contains(char::is_alphabetic))
-            {
-                return out.push("");
-            }
-            // Stemmers take more than linear time on runs far longer than any word.
-            let stem =
-                stemmer.as_ref().filter(|_| word.len() <= 128).map(|stemmer| stemmer.stem(&word));
-            out.push(stem.as_deref().filter(|stem| !stem.is_empty()).unwrap_or(&word));
-        })
     }
 }

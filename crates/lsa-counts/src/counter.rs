@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};
-use crate::language::Sample;
+use crate::prose::{Piece, for_each_piece};
+use crate::sample::Sample;
 use crate::scan::Scanner;
 use crate::segment::is_break;
 use crate::span_table::SpanTable;
@@ -123,6 +124,14 @@ impl Counter {
             let mut chunk = Chunk { tokens: Vec::with_capacity(bytes / 5), ends: Vec::new() };
             for text in texts.iter().map(AsRef::as_ref) {
                 match shape.cuts(tokenizer) {
+                    false if tokenizer == Tokenizer::Prose => {
+                        for_each_piece(text, |piece| match piece {
+                            Piece::Text(text) => {
+                                worker.scan(tokenizer, breaks, text, &mut chunk.tokens)
+                            }
+                            Piece::Whole(word) => chunk.tokens.push(worker.table.number_any(word)),
+                        })
+                    }
                     false => worker.scan(tokenizer, breaks, text, &mut chunk.tokens),
                     true => shape.cut(tokenizer, text, &mut |word| {
                         chunk.tokens.push(worker.table.number_any(word))
@@ -184,10 +193,14 @@ impl Counter {
         let has_breaks = self.notes_breaks;
         let analyzer = match self.rules {
             Rules::Settled(analyzer) => analyzer,
-            Rules::Open(options) => options.analyzer(match options.language {
-                LanguageChoice::Auto => self.sample.language(),
-                LanguageChoice::None => None,
-                LanguageChoice::Named(language) => Some(language),
+            Rules::Open(options) => options.analyzer_for(&match options.language {
+                LanguageChoice::Auto if options.tokenizer == Tokenizer::Prose => {
+                    self.sample.languages()
+                }
+                LanguageChoice::Auto => self.sample.language().into_iter().collect(),
+                LanguageChoice::None => Vec::new(),
+                LanguageChoice::Named(language) => vec![language],
+                LanguageChoice::Several(languages) => languages.iter().collect(),
             }),
         };
         let spell = |spans: Strings| {

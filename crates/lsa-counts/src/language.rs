@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::CountError;
+use crate::function_words::function_words;
 
 /// English name, ISO 639-1 code, and the detector's ISO 639-3 code.
 #[rustfmt::skip]
@@ -52,6 +52,30 @@ impl Language {
     /// NLTK's stop list for the language, or nothing.
     pub fn stop_words(self) -> &'static [&'static str] {
         stop_words::lookup(LANGUAGES[self.index].1).unwrap_or_default()
+    }
+
+    /// The stop list of [`Tokenizer::Prose`](crate::Tokenizer::Prose), which every language has.
+    pub fn function_words(self) -> impl Iterator<Item = &'static str> {
+        function_words(LANGUAGES[self.index].1)
+    }
+
+    /// The words that lose their vowel and join the next one.
+    pub(crate) fn elisions(self) -> &'static [&'static str] {
+        match self.name() {
+            "french" => &[
+                "c", "d", "j", "l", "m", "n", "s", "t", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu",
+            ],
+            "italian" => &[
+                "c", "d", "l", "m", "s", "t", "v", "un", "all", "coll", "dall", "dell", "nell",
+                "sull", "quell", "quest",
+            ],
+            "catalan" => &["d", "l", "m", "n", "s", "t"],
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..LANGUAGES.len()).map(|index| Self { index })
     }
 
     pub(crate) fn stemmer(self) -> Option<frostem::Stemmer> {
@@ -104,16 +128,44 @@ impl fmt::Display for Language {
     }
 }
 
-/// Where stop words and stems come from. Parses from `auto`, `none` or a [`Language`].
+/// Where stop words and stems come from. Parses from `auto`, `none`, or [`Language`]s with commas between.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LanguageChoice {
-    /// The language of a sample from all over the collection; none if that is unclear.
+    /// The languages of a sample from all over the collection; none if that is unclear.
     #[default]
     Auto,
     /// No built-in stop words, and no stemming.
     None,
     /// This language.
     Named(Language),
+    /// All of these.
+    Several(Languages),
+}
+
+/// A set of languages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Languages(u64);
+
+impl Languages {
+    /// In the order of their names.
+    pub fn iter(self) -> impl Iterator<Item = Language> {
+        Language::all().filter(move |&language| self.contains(language))
+    }
+
+    /// Whether it has this one.
+    pub fn contains(self, language: Language) -> bool {
+        self.0 >> language.index & 1 == 1
+    }
+
+    pub(crate) fn insert(&mut self, language: Language) {
+        self.0 |= 1 << language.index;
+    }
+}
+
+impl FromIterator<Language> for Languages {
+    fn from_iter<I: IntoIterator<Item = Language>>(languages: I) -> Self {
+        Self(languages.into_iter().fold(0, |set, language| set | 1 << language.index))
+    }
 }
 
 impl FromStr for LanguageChoice {
@@ -123,50 +175,12 @@ impl FromStr for LanguageChoice {
         match name.to_ascii_lowercase().as_str() {
             "auto" => Ok(Self::Auto),
             "none" => Ok(Self::None),
+            _ if name.contains(',') => name
+                .split(',')
+                .map(|name| name.trim().parse())
+                .collect::<Result<_, _>>()
+                .map(Self::Several),
             _ => name.parse().map(Self::Named),
         }
     }
-}
-
-/// Evenly spaced documents from a stream of unknown length.
-#[derive(Default)]
-pub(crate) struct Sample {
-    texts: Vec<String>,
-    /// Every 2^`halvings`-th document is in the sample.
-    halvings: u32,
-}
-
-impl Sample {
-    const DOCUMENTS: usize = 128;
-    const PARTS: usize = 5;
-    const BYTES: usize = 16 << 10;
-
-    pub fn offer(&mut self, index: usize, text: &str) {
-        if index.trailing_zeros() < self.halvings {
-            return;
-        }
-        self.texts.push(middle(text, Self::BYTES / 4).into());
-        if self.texts.len() == Self::DOCUMENTS {
-            self.texts = self.texts.drain(..).step_by(2).collect();
-            self.halvings += 1;
-        }
-    }
-
-    /// The language of the whole, unless most of its parts are clearly in others.
-    pub fn language(&self) -> Option<Language> {
-        let share = Self::BYTES / self.texts.len().max(1);
-        let texts: Vec<_> = self.texts.iter().map(|text| middle(text, share)).collect();
-        let parts = texts.par_chunks(texts.len().div_ceil(Self::PARTS).max(1));
-        let (whole, votes): (_, Vec<_>) = rayon::join(
-            || Language::detect(&texts.join(" ")),
-            || parts.filter_map(|part| Language::detect(&part.join(" "))).collect(),
-        );
-        whole.filter(|whole| 2 * votes.iter().filter(|&vote| vote == whole).count() >= votes.len())
-    }
-}
-
-/// Up to `bytes` from the middle, which is less often boilerplate than the start.
-fn middle(text: &str, bytes: usize) -> &str {
-    let start = text.len().saturating_sub(bytes) / 2;
-    &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + bytes)]
 }

@@ -1,6 +1,7 @@
 use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::prose::ADDRESS_MARK;
 use crate::{CountError, NO_COLUMN, Pruning, Strings, TermStatistics};
 
 /// The terms of a collection, and the spellings by which each occurs in it.
@@ -27,7 +28,13 @@ impl Lexicon {
         vocabulary: Option<&Strings>,
     ) -> Result<Vec<u32>, CountError> {
         let allowed: Option<HashSet<&str>> = vocabulary.map(|terms| terms.iter().collect());
-        let is_allowed = |term| allowed.as_ref().is_none_or(|all| all.contains(&self.terms[term]));
+        let is_allowed = |term| match &allowed {
+            Some(all) => all.contains(&self.terms[term]),
+            None => !self.is_address(term),
+        };
+        if allowed.is_none() && !(0..self.terms.len()).any(is_allowed) {
+            return Err(CountError::NoWords);
+        }
         let spelling = |term: usize| &self.spellings[statistics.shown[term] as usize];
         let mut column_of = vec![NO_COLUMN; self.terms.len()];
         for (term, column) in
@@ -36,6 +43,11 @@ impl Lexicon {
             column_of[term] = column;
         }
         Ok(column_of)
+    }
+
+    /// Whether a term is or holds a link, an address or a handle. Such terms are only for search.
+    pub fn is_address(&self, term: usize) -> bool {
+        self.terms[term].contains(ADDRESS_MARK)
     }
 
     /// For each spelling, what its term has.

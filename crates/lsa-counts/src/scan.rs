@@ -83,7 +83,7 @@ fn with_window(text: &[u8], start: usize, tokenizer: Tokenizer) -> u64 {
         }
     };
     match tokenizer {
-        Tokenizer::Unicode => {
+        Tokenizer::Unicode | Tokenizer::Prose => {
             mask(window, |before, byte, after| is_word(byte) | joins(before, byte, after))
         }
         Tokenizer::Sklearn | Tokenizer::Whitespace => mask(window, |_, byte, _| is_word(byte)),

@@ -7,9 +7,11 @@ use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, LineBreak, Sc
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::prose::is_emoji;
+
 /// Unicode's words (annex 29), with ICU's dictionaries for scripts written without spaces.
 /// A break between words is visited as an empty word.
-pub(crate) fn unicode_words(span: &str, visit: &mut dyn FnMut(&str)) {
+pub(crate) fn unicode_words(span: &str, with_emoji: bool, visit: &mut dyn FnMut(&str)) {
     static DICTIONARIES: LazyLock<WordSegmenterBorrowed> =
         LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
 
@@ -17,7 +19,7 @@ pub(crate) fn unicode_words(span: &str, visit: &mut dyn FnMut(&str)) {
     while !rest.is_empty() {
         let (spaced, after) = rest.split_at(rest.find(is_unspaced).unwrap_or(rest.len()));
         for piece in spaced.split_word_bounds() {
-            match piece.contains(char::is_alphanumeric) {
+            match piece.contains(char::is_alphanumeric) || (with_emoji && is_emoji(piece)) {
                 true => visit(piece),
                 false if is_break(piece) => visit(""),
                 false => {}

@@ -113,7 +113,9 @@ impl WindowOptions {
         let select = |pruning: &Pruning| -> Result<Vec<usize>, CountError> {
             let spelling = |term: usize| &corpus.lexicon.spellings[shown[term] as usize];
             let kept: Vec<_> = pruning
-                .select(corpus.documents(), &statistics, spelling, |_| true)?
+                .select(corpus.documents(), &statistics, spelling, |term| {
+                    !corpus.lexicon.is_address(term)
+                })?
                 .into_iter()
                 .filter(is_common)
                 .collect();

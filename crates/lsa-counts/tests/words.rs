@@ -32,7 +32,8 @@ fn the_fast_path_gives_unicodes_words() {
     for alphabet in [&all_ascii, "abZ19_.,:;'\" -\n", "aaaaaaaaaaaaaaaaaaab ", "aé1яש٣.,:;'\"_ —"]
     {
         let texts = random_texts(alphabet, 2000);
-        for (text, got) in texts.iter().zip(in_language("none").read(&texts).unwrap().words()) {
+        let options = TextOptions { tokenizer: Tokenizer::Unicode, ..in_language("none") };
+        for (text, got) in texts.iter().zip(options.read(&texts).unwrap().words()) {
             // The leading word keeps the library off its own ASCII path.
             let expected: Vec<_> =
                 format!("é {text}").unicode_words().skip(1).map(str::to_lowercase).collect();

@@ -102,6 +102,14 @@ pub enum Problem {
     RepeatedField(String),
     #[error("there is no field `{name}`, {}", instead(found, flag))]
     NoField { name: String, found: Vec<String>, flag: &'static str },
+    #[error("there is no field `text`, and {} all hold prose; choose one or more with --text-field", list(.0))]
+    SeveralTexts(Vec<String>),
+    #[error(
+        "no header names a field `{0}`; if the table has no header, add --no-header, and its fields go by number from 1"
+    )]
+    NoHeader(String),
+    #[error("a workbook needs a header row to get new columns; add one, and leave out --no-header")]
+    NeedsHeader,
     #[error("the fields {} differ only in case; give the exact name with {flag}", list(found))]
     AmbiguousField { found: Vec<String>, flag: &'static str },
     #[error("the field `{name}` holds no text or number; choose another with {flag}")]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use lsa_core::category_key;
 
+use super::prose::is_prose;
 use super::{Entry, Items, Place, Problem, ReadOptions, Row, json};
 use crate::Value;
 
@@ -86,6 +87,10 @@ pub(super) struct Selector {
     filters: Vec<(Field, Vec<String>)>,
     /// Whether the caller wants the other fields too.
     pub wants_all: bool,
+    /// Whether a table's only column of prose may stand in for a text field that it lacks.
+    pub may_choose_text: bool,
+    /// Whether a table's first row is a record.
+    pub no_header: bool,
     /// The names of the first row, for messages.
     names: Option<Arc<[String]>>,
 }
@@ -120,6 +125,8 @@ impl Selector {
             kept: options.kept_fields.iter().map(kept).collect(),
             filters: filtered.into_iter().map(filter).collect(),
             wants_all: false,
+            may_choose_text: options.text_fields.is_empty(),
+            no_header: options.no_header,
             memory: options.memory.unwrap_or(u64::MAX),
             names: None,
         }
@@ -137,7 +144,23 @@ impl Selector {
             self.other_id.iter().any(|field| names.iter().any(|name| field.answers_to(name)));
         let fields = || self.fields().chain(self.title.iter().filter(|_| has_other_id));
         let wants = |name: &String| fields().any(|field| field.answers_to(name));
-        names.iter().map(|name| self.wants_all || wants(name)).collect()
+        let wants_all = self.wants_all || (self.may_choose_text && !self.finds_text(names));
+        names.iter().map(|name| wants_all || wants(name)).collect()
+    }
+
+    /// Whether the name is that of the id, the label, a filter or a kept field.
+    pub fn has_use_for(&self, name: &str) -> bool {
+        self.fields().any(|field| field.answers_to(name))
+    }
+
+    pub fn choose_text(&mut self, name: &str) {
+        self.text[0].name = name.into();
+        self.title = None;
+    }
+
+    /// Whether the text fields are named by numbers.
+    pub fn text_is_numbered(&self) -> bool {
+        self.text.iter().all(|field| field.name.parse::<u64>().is_ok())
     }
 
     /// Whether one of the names could be that of the text.
@@ -151,7 +174,13 @@ impl Selector {
     }
 
     pub fn no_text(&self, found: &[String]) -> Problem {
-        self.text[0].missing(found)
+        let looks_like_record = |name: &String| name.parse::<f64>().is_ok();
+        let may_lack_header = self.text_is_numbered()
+            || (found.iter().any(looks_like_record) && found.iter().any(|name| is_prose(name)));
+        match may_lack_header && !self.no_header {
+            true => Problem::NoHeader(self.text[0].name.clone()),
+            false => self.text[0].missing(found),
+        }
     }
 
     /// `None` if the row is blank, or a filter leaves it out.

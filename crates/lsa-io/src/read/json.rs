@@ -29,7 +29,10 @@ pub(super) fn rows(mut lines: Lines, selector: &Selector) -> Result<Rows, ReadEr
             // Files that were joined end to end each bring their byte-order mark.
             let object = line.trim_start_matches('\u{feff}');
             if !object.trim().is_empty() {
-                let row = parser.parse(object, lines.number, lines.number, true);
+                let number = lines.number;
+                let row = parser
+                    .parse(object, number, number, true)
+                    .or_else(|_| parser.parse(&without_nan(object), number, number, true));
                 return Some(row.map_err(|problem| lines.error(problem)));
             }
         }
@@ -39,6 +42,8 @@ pub(super) fn rows(mut lines: Lines, selector: &Selector) -> Result<Rows, ReadEr
 /// An array is one record as far as the limit on length goes, and is read whole.
 fn array(mut lines: Lines, mut parser: Parser) -> Result<Rows, ReadError> {
     let (mut line, text) = join(&mut lines, '\n', false)?.unwrap_or_default();
+    let text =
+        if text.contains("NaN") || text.contains("Infinity") { without_nan(&text) } else { text };
     let items: Vec<&RawValue> = serde_json::from_str(&text).map_err(|error| {
         lines.place.at(line + (error.line() as u64).saturating_sub(1)).error(describe(&error, true))
     })?;
@@ -96,10 +101,49 @@ fn value(json: &str) -> Result<Value, Problem> {
         "null" => Value::Empty,
         "true" | "false" => Value::Flag(json == "true"),
         _ if json.starts_with('"') => {
-            Value::Text(serde_json::from_str(json).map_err(|error| describe(&error, false))?)
+            let text = serde_json::from_str(json).or_else(|_| {
+                serde_json::Deserializer::from_str(json).deserialize_bytes(WithoutHalves)
+            });
+            Value::Text(text.map_err(|error| describe(&error, false))?)
         }
         _ => json.parse().map_or_else(|_| Value::Json(json.into()), Value::Whole),
     })
+}
+
+/// With `null` for the `NaN` and `Infinity` that Python writes, though JSON has neither.
+fn without_nan(json: &str) -> String {
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = json;
+    let mut in_string = false;
+    let mut is_escaped = false;
+    while let Some(letter) = rest.chars().next() {
+        let mut words = ["NaN", "Infinity", "-Infinity"].into_iter().filter(|_| !in_string);
+        if let Some(after) = words.find_map(|word| rest.strip_prefix(word)) {
+            mended += "null";
+            rest = after;
+            continue;
+        }
+        in_string ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        mended.push(letter);
+        rest = &rest[letter.len_utf8()..];
+    }
+    mended
+}
+
+/// Reads a string without the halves of emoji that programs leave when they cut text short.
+struct WithoutHalves;
+
+impl Visitor<'_> for WithoutHalves {
+    type Value = String;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+        Ok(bytes.utf8_chunks().map(|chunk| chunk.valid()).collect())
+    }
 }
 
 /// A number as it is written, or the items of a flat list with spaces between them.

@@ -3,6 +3,8 @@
 use std::io::BufRead;
 use std::path::Path;
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
 use super::stream::{self, Bytes};
 use super::{Encoding, Place, Problem, ReadError};
 
@@ -133,7 +135,9 @@ impl Lines {
             Ok(line) => (line, true),
             Err(error) => (String::from_utf8_lossy(error.as_bytes()).into(), false),
         };
-        match is_valid && !(self.converted.is_some() && buffer.contains('\u{fffd}')) {
+        // UTF-16 can hold that mark itself, and gives it for an emoji that a program cut in half.
+        let marks_errors = self.converted.is_some_and(|from| ![UTF_16LE, UTF_16BE].contains(&from));
+        match is_valid && !(marks_errors && buffer.contains('\u{fffd}')) {
             true => Ok(true),
             false => {
                 Err(self

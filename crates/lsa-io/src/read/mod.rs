@@ -5,15 +5,18 @@ mod delimited;
 mod error;
 mod fields;
 mod folder;
+mod header;
 mod html;
 mod ids;
 mod json;
+mod layout;
 mod lines;
 mod markdown;
 mod matrix;
 mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod prose;
 mod reader;
 mod source;
 mod stream;
@@ -38,9 +41,6 @@ pub use test_sets::{read_analogies, read_qrels, read_text_pairs, read_word_pairs
 use std::sync::Arc;
 
 use crate::Value;
-
-/// A table's header is the first of this many rows that names the text field. Titles may come before it.
-const HEADER_ROWS: u64 = 20;
 
 /// A record as one file gives it, before it is sure to have an id.
 #[derive(Default)]
@@ -79,6 +79,12 @@ struct Rows {
     /// The rows above the header.
     titles: Vec<Vec<Value>>,
     origin: Origin,
+    /// Where the names of the columns are, if all rows have the same.
+    header: Option<Place>,
+    /// How many of the first rows belong to the header.
+    further_headers: u64,
+    /// The column that was taken for the text, since none had its name.
+    chosen_text: Option<String>,
 }
 
 impl Rows {
@@ -91,6 +97,13 @@ impl Rows {
     }
 
     fn new(rows: impl Iterator<Item = Result<Row, ReadError>> + Send + 'static) -> Self {
-        Self { rows: Box::new(rows), titles: Vec::new(), origin: Origin::Other }
+        Self {
+            rows: Box::new(rows),
+            titles: Vec::new(),
+            origin: Origin::Other,
+            header: None,
+            further_headers: 0,
+            chosen_text: None,
+        }
     }
 }

@@ -17,7 +17,7 @@ pub struct ReadOptions {
     pub unit: Option<Unit>,
     /// What a document is without a `unit`, in place of that default. It may go unused.
     pub default_unit: Option<Unit>,
-    /// The fields that are joined into the text. By default `text`.
+    /// The fields that are joined into the text. By default `text`, or else the only one with prose.
     pub text_fields: Vec<String>,
     /// By default `id`, or `_id`, or else the record's number.
     pub id_field: Option<String>,
@@ -31,6 +31,8 @@ pub struct ReadOptions {
     pub may_lack_kept_fields: bool,
     /// The sheet of a workbook. By default the first visible one that has the text field.
     pub sheet: Option<String>,
+    /// Whether a table starts with a record. Its fields are then called `1`, `2` and so on.
+    pub no_header: bool,
     /// Whether to go on past broken records, and list them in the summary.
     pub skip_bad: bool,
     /// Files to pass over in folders, such as the program's own output. The paths are canonical.

@@ -39,6 +39,7 @@ pub(super) fn rows(
         }
     };
     let mut columns = columns.map_err(|problem| place.error(problem))?;
+    let header = Some(place.clone());
     let place = place.clone();
     let is_new = |column: &&(String, Value)| !columns.names.contains(&column.0);
     let (names, values): (Vec<_>, _) = partition.iter().filter(is_new).cloned().unzip();
@@ -48,31 +49,33 @@ pub(super) fn rows(
         let row = Problem::unless_panic("Parquet", || columns.next(number));
         row.map_err(|problem| place.at(number).error(problem)).transpose()
     });
-    Ok(Rows { origin, ..Rows::new(rows) })
+    Ok(Rows { origin, header, ..Rows::new(rows) })
 }
 
 struct Columns {
     rows: RowIter<'static>,
     names: Arc<[String]>,
-    /// For each column that is read: its place, and what its integers mean.
-    read: Vec<(usize, Integers)>,
+    /// For each column that is read: its place, and what its bare values mean.
+    read: Vec<(usize, Meaning)>,
     /// The values of the last columns, which are not in the file.
     constants: Vec<Value>,
 }
 
-/// The types that the library's reader of rows gives as bare integers.
+/// The types that the library's reader of rows gives as bare integers or bytes.
 #[derive(Clone, Copy)]
-enum Integers {
+enum Meaning {
     Plain,
+    Uuid,
     NanosSince1970,
     /// In units of so many nanoseconds. A time of day is the duration since midnight.
     Duration(i64),
 }
 
-impl Integers {
+impl Meaning {
     fn of(field: &Type, arrow: Option<&ArrowSchema>) -> Self {
         match field.get_basic_info().logical_type_ref() {
             Some(LogicalType::Timestamp(it)) if it.unit == TimeUnit::NANOS => Self::NanosSince1970,
+            Some(LogicalType::Uuid) => Self::Uuid,
             Some(LogicalType::Time(it)) if it.unit == TimeUnit::NANOS => Self::Duration(1),
             _ => {
                 let unit = arrow.and_then(|schema| schema.duration_unit(field.name()));
@@ -83,7 +86,7 @@ impl Integers {
 
     fn value(self, integer: i64) -> Value {
         match self {
-            Self::Plain => Value::Whole(integer),
+            Self::Plain | Self::Uuid => Value::Whole(integer),
             Self::NanosSince1970 => {
                 Value::Moment(DateTime::from_timestamp_nanos(integer).naive_utc())
             }
@@ -109,12 +112,12 @@ impl Columns {
             let schema = reader.metadata().file_metadata().schema();
             let fields = schema.get_fields();
             let names: Arc<[String]> = fields.iter().map(|field| field.name().into()).collect();
-            if !selector.finds_text(&names) {
+            if !selector.finds_text(&names) && !selector.may_choose_text {
                 return Err(selector.no_text(&names));
             }
             let wanted = selector.wanted(&names);
             let arrow = ArrowSchema::of(reader.metadata().file_metadata());
-            let column = |at: usize| (at, Integers::of(&fields[at], arrow.as_ref()));
+            let column = |at: usize| (at, Meaning::of(&fields[at], arrow.as_ref()));
             let read: Vec<_> = (0..names.len()).filter(|&at| wanted[at]).map(column).collect();
             let some = read.iter().map(|column| fields[column.0].clone()).collect();
             let some = Type::group_type_builder(schema.name()).with_fields(some).build();
@@ -128,14 +131,23 @@ impl Columns {
         let Some(row) = self.rows.next().transpose().map_err(damaged)? else { return Ok(None) };
         let mut values = vec![Value::Missing; self.names.len() - self.constants.len()];
         values.extend_from_slice(&self.constants);
-        for ((_, field), &(at, integers)) in row.into_columns().into_iter().zip(&self.read) {
+        for ((_, field), &(at, meaning)) in row.into_columns().into_iter().zip(&self.read) {
             values[at] = match field {
-                Field::Long(integer) => integers.value(integer),
+                Field::Long(integer) => meaning.value(integer),
+                Field::Bytes(bytes) if matches!(meaning, Meaning::Uuid) => uuid(bytes.data()),
                 field => value(field),
             };
         }
         Ok(Some(Row { line: number, number: Some(number), names: self.names.clone(), values }))
     }
+}
+
+/// In its usual spelling, with four hyphens.
+fn uuid(bytes: &[u8]) -> Value {
+    let digits = |(at, byte): (usize, &u8)| {
+        format!("{}{byte:02x}", if matches!(at, 4 | 6 | 8 | 10) { "-" } else { "" })
+    };
+    Value::Text(bytes.iter().enumerate().map(digits).collect())
 }
 
 fn value(field: Field) -> Value {

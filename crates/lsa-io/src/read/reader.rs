@@ -8,7 +8,7 @@ use super::ids::Ids;
 use super::source::{Contents, Source};
 use super::{
     Entry, Items, Origin, Place, Problem, ReadError, ReadOptions, Rows, Unit, Workbook, folder,
-    text,
+    layout, text,
 };
 use crate::Value;
 
@@ -37,6 +37,8 @@ pub struct Summary {
     pub skipped: BTreeMap<&'static str, u64>,
     /// The place and the problem of the first 1,000 broken records that were skipped.
     pub broken: Vec<String>,
+    /// The columns that were taken for the text, in tables that had no field of that name.
+    pub chosen_text: BTreeSet<String>,
 }
 
 /// An iterator over the records of files, folders and standard input. It ends at the first
@@ -106,15 +108,19 @@ impl Reader {
         options: &ReadOptions,
     ) -> Self {
         let source = Source::named(Path::new(name));
-        let entries = Selector::new(options)
-            .entries(Rows::of_values(columns, rows).rows, source.place.clone());
-        Self {
+        let mut reader = Self {
             first_input: source.place.clone(),
             is_single: true,
             files: vec![(0, source.place.clone())],
-            current: Some((source, entries, Unit::Record)),
             ..Self::open(&[""; 0], options).expect("there is no file to list")
-        }
+        };
+        let mut selector = Selector::new(options);
+        let mut rows = Rows::of_values(columns, rows);
+        let entries = match layout::settle(&mut rows, &mut selector, &source.place) {
+            Ok(()) => reader.entries_of(rows, selector, &source.place),
+            Err(error) => Box::new(std::iter::once(Err(error))),
+        };
+        Self { current: Some((source, entries, Unit::Record)), ..reader }
     }
 
     /// Makes the ids that are only numbers of lines go on after `highest`, and not from 1.
@@ -153,11 +159,13 @@ impl Reader {
     }
 
     fn count_skipped(&mut self, reason: &'static str, count: u64) {
-        *self.summary.skipped.entry(reason).or_default() += count;
+        if count > 0 {
+            *self.summary.skipped.entry(reason).or_default() += count;
+        }
     }
 
     fn start(&mut self, source: Source) -> Result<(), ReadError> {
-        let selector = Selector::new(&self.options);
+        let mut selector = Selector::new(&self.options);
         let unit = |alone| {
             self.options.unit.or(self.options.default_unit).unwrap_or(if self.is_single {
                 alone
@@ -166,17 +174,11 @@ impl Reader {
             })
         };
         let of_text = |lines, unit| (text::entries(lines, unit), unit);
-        let (entries, unit) = match source.open(&self.options, &selector) {
+        let (entries, unit) = match source.open(&self.options, &mut selector) {
             Ok(Contents::Text(lines)) => of_text(lines, unit(Unit::Line)),
             Ok(Contents::Paragraphs(lines)) => of_text(lines, unit(Unit::Paragraph)),
             Ok(Contents::Rows(rows)) => {
-                if let Origin::Workbook(Workbook { other_sheets, .. }) = rows.origin {
-                    self.has_workbook = true;
-                    if other_sheets > 0 {
-                        self.count_skipped("other sheets (see --sheet)", other_sheets as u64);
-                    }
-                }
-                (selector.entries(rows.rows, source.place.clone()), Unit::Record)
+                (self.entries_of(rows, selector, &source.place), Unit::Record)
             }
             Err(error) => {
                 let Some(reason) = source.reason_to_skip(&error.problem) else { return Err(error) };
@@ -189,6 +191,16 @@ impl Reader {
         self.files.push((self.ids.len(), source.place.clone()));
         self.current = Some((source, entries, unit));
         Ok(())
+    }
+
+    fn entries_of(&mut self, rows: Rows, selector: Selector, place: &Place) -> Items<Entry> {
+        if let Origin::Workbook(Workbook { other_sheets, .. }) = rows.origin {
+            self.has_workbook = true;
+            self.count_skipped("other sheets (see --sheet)", other_sheets as u64);
+        }
+        self.count_skipped("of the survey's header rows", rows.further_headers);
+        self.summary.chosen_text.extend(rows.chosen_text);
+        selector.entries(rows.rows, place.clone())
     }
 
     fn identify(&mut self, entry: Entry) -> Result<Record, ReadError> {

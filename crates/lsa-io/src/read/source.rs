@@ -6,7 +6,7 @@ use super::fields::Selector;
 use super::lines::Lines;
 use super::text::join;
 use super::{InputFormat, Place, Problem, ReadError, ReadOptions, Rows};
-use super::{delimited, html, json, markdown};
+use super::{delimited, header, html, json, layout, markdown};
 use crate::Value;
 
 pub(super) struct Source {
@@ -51,17 +51,16 @@ impl Source {
         }
     }
 
-    fn format(&self) -> Result<Option<InputFormat>, Problem> {
+    fn format(&self, has_no_header: bool) -> Result<Option<InputFormat>, Problem> {
         Ok(Some(match &*extension(&self.place.path) {
             "jsonl" | "ndjson" | "json" => InputFormat::Json,
-            "csv" | "tsv" => InputFormat::Delimited,
+            "csv" | "tsv" | "tab" | "psv" => InputFormat::Delimited,
             "xlsx" | "xlsm" => InputFormat::Xlsx,
             "parquet" | "pq" => InputFormat::Parquet,
             "html" | "htm" | "xhtml" => InputFormat::Html,
             "md" | "markdown" => InputFormat::Markdown,
-            "txt" | "text" => InputFormat::Text,
             "pdf" if self.in_folder => return Err(Problem::Binary),
-            _ if self.in_folder => InputFormat::Text,
+            _ if self.in_folder && !has_no_header => InputFormat::Text,
             other @ ("xls" | "xlsb" | "ods" | "mtx" | "npz" | "zip" | "pdf" | "doc" | "docx") => {
                 return Err(Problem::Unsupported(format!(".{other}")));
             }
@@ -69,9 +68,16 @@ impl Source {
         }))
     }
 
-    pub fn open(&self, options: &ReadOptions, selector: &Selector) -> Result<Contents, ReadError> {
+    pub fn open(
+        &self,
+        options: &ReadOptions,
+        selector: &mut Selector,
+    ) -> Result<Contents, ReadError> {
+        selector.may_choose_text &= !self.may_be_stray() || self.partition.is_some();
         let place = &self.place;
-        let format = options.format.map_or_else(|| self.format(), |format| Ok(Some(format)));
+        let format = options
+            .format
+            .map_or_else(|| self.format(options.no_header), |format| Ok(Some(format)));
         let lines = || {
             let mut lines = Lines::open(place, options.encoding)?.within(selector.memory);
             if lines.peek()?.contains(&0) { Err(place.error(Problem::Binary)) } else { Ok(lines) }
@@ -80,7 +86,14 @@ impl Source {
             let (first, text) = join(&mut lines()?, '\n', false)?.unwrap_or((1, String::new()));
             Lines::of_text("\n".repeat(first as usize - 1) + &convert(&text), place)
         };
-        let rows = match format.map_err(|problem| place.error(problem))? {
+        let format = format.map_err(|problem| place.error(problem))?;
+        if options.no_header
+            && !matches!(format, None | Some(InputFormat::Delimited | InputFormat::Xlsx))
+        {
+            let applies_to = "CSV, TSV and Excel files";
+            return Err(place.error(Problem::DoesNotApply { flag: "--no-header", applies_to }));
+        }
+        let rows = match format {
             Some(InputFormat::Text) => return lines().map(Contents::Text),
             Some(InputFormat::Markdown) => return converted(markdown::text).map(Contents::Text),
             Some(InputFormat::Html) => return converted(html::text).map(Contents::Paragraphs),
@@ -95,13 +108,22 @@ impl Source {
             Some(other) => Err(place.error(Problem::Unsupported(format!("{other:?}")))),
             None => {
                 let mut lines = lines()?;
-                match json::starts_with_object(lines.peek()?) {
-                    true => json::rows(lines, selector),
-                    false => return Ok(Contents::Text(lines)),
+                let start = lines.peek()?;
+                let is_named_text = matches!(&*extension(&place.path), "txt" | "text");
+                if !is_named_text && json::starts_with_object(start) {
+                    json::rows(lines, selector)
+                } else if options.no_header
+                    || (options.unit.is_none() && header::starts_tab_table(start, selector))
+                {
+                    delimited::rows(lines, selector)
+                } else {
+                    return Ok(Contents::Text(lines));
                 }
             }
         };
-        rows.map(Contents::Rows)
+        let mut rows = rows?;
+        layout::settle(&mut rows, selector, place)?;
+        Ok(Contents::Rows(rows))
     }
 }
 

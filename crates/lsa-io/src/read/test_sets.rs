@@ -61,9 +61,9 @@ pub fn read_text_pairs(
         kept_fields: vec!["b".into()],
         ..Default::default()
     };
-    let selector = Selector::new(&options);
+    let mut selector = Selector::new(&options);
     let source = Source::named(path);
-    let mut lines = match source.open(&options, &selector) {
+    let mut lines = match source.open(&options, &mut selector) {
         Ok(Contents::Rows(rows)) => {
             let pair = |mut entry: Entry| [entry.text, entry.kept.remove(0)];
             return selector

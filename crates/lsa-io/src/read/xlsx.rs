@@ -7,7 +7,8 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use chrono::{NaiveTime, TimeDelta};
 
 use super::fields::Selector;
-use super::{HEADER_ROWS, Origin, Place, Problem, ReadError, Row, Rows, Workbook, archive, stream};
+use super::header::{self, HEADER_ROWS};
+use super::{Origin, Place, Problem, ReadError, Row, Rows, Workbook, archive, stream};
 use crate::Value;
 
 /// A sheet's cells that hold something: by row from 1, each with its column from 0.
@@ -18,6 +19,7 @@ type Cells = Vec<(u64, Vec<(usize, Value)>)>;
 const LONGEST_GAP: usize = 100;
 
 /// The rows of the sheet called `named`, or else of the first visible one that has the text field.
+/// If none has, it is the longest.
 pub(super) fn rows(
     place: &Place,
     named: Option<&str>,
@@ -33,11 +35,16 @@ pub(super) fn rows(
     if selector.wants_all && (spread_out * size_of::<Value>()) as u64 > limit {
         return Err(place.error(Problem::TooExpanded));
     }
-    let body = cells.split_off(header + 1);
-    let (header_row, header) = cells.pop().expect("the header is one of them");
-    let mut names = names(&header);
+    if selector.no_header && selector.wants_all {
+        return Err(place.error(Problem::NeedsHeader));
+    }
+    let body = cells.split_off(header.map_or(0, |header| header + 1));
+    let (header_row, mut names) = match cells.pop() {
+        Some((row, header)) => (row, names(&header)),
+        None => (0, header::numbered(columns.len())),
+    };
     names.resize(columns.len(), String::new());
-    let text_column = columns[selector.text_column(&names).expect("the header names it")];
+    let text_column = selector.text_column(&names).map_or(0, |at| columns[at]);
     let titles = cells.into_iter().map(|row| spread(row.1, None)).collect();
 
     let wanted = selector.wanted(&names);
@@ -54,7 +61,8 @@ pub(super) fn rows(
     });
     let workbook =
         Workbook { bytes, sheet: name, other_sheets: others, header_row, columns, text_column };
-    Ok(Rows { rows: Box::new(rows), titles, origin: Origin::Workbook(workbook) })
+    let header = Some(place.clone());
+    Ok(Rows { titles, origin: Origin::Workbook(workbook), header, ..Rows::new(rows) })
 }
 
 /// Renumbers the cells' columns, and gives the sheet's column for each new number.
@@ -77,8 +85,8 @@ struct Sheet {
     name: String,
     others: usize,
     cells: Cells,
-    /// The header's place in `cells`.
-    header: usize,
+    /// The header's place in `cells`, if there is one.
+    header: Option<usize>,
 }
 
 fn find_sheet(bytes: &[u8], named: Option<&str>, selector: &Selector) -> Result<Sheet, Problem> {
@@ -95,20 +103,28 @@ fn find_sheet(bytes: &[u8], named: Option<&str>, selector: &Selector) -> Result<
     if let (Some(name), []) = (named, &chosen[..]) {
         return Err(Problem::NoSheet { name: name.into(), found: book.sheet_names() });
     }
-    // For the message: the row that looks most like a header.
-    let mut widest = Vec::new();
+    let mut longest = None::<(Sheet, Vec<String>)>;
     for name in &chosen {
         let cells = cells(&mut book, name).map_err(|error| Problem::damaged("Excel", error))?;
-        for (header, (_, row)) in cells.iter().take(HEADER_ROWS as usize).enumerate() {
-            if selector.finds_text(&names(row)) {
-                return Ok(Sheet { name: name.clone(), others: chosen.len() - 1, cells, header });
+        let first: Vec<_> = cells.iter().take(HEADER_ROWS).map(|row| names(&row.1)).collect();
+        let mut sheet = Sheet { name: name.clone(), others: chosen.len() - 1, cells, header: None };
+        if !selector.no_header {
+            sheet.header = header::named(&first, selector);
+            if sheet.header.is_some() {
+                return Ok(sheet);
             }
-            if widest.len() < row.len().min(2) {
-                widest = row.iter().map(|cell| cell.1.plain().into_owned()).collect();
-            }
+            sheet.header = header::likely(&first);
+        }
+        if longest.as_ref().is_none_or(|longest| longest.0.cells.len() < sheet.cells.len()) {
+            let names = first.get(sheet.header.unwrap_or(0)).cloned().unwrap_or_default();
+            longest = Some((sheet, names.into_iter().filter(|name| !name.is_empty()).collect()));
         }
     }
-    Err(selector.no_text(&widest))
+    match longest {
+        Some((sheet, _)) if selector.no_header => Ok(sheet),
+        Some((sheet, _)) if selector.may_choose_text && sheet.header.is_some() => Ok(sheet),
+        other => Err(selector.no_text(&other.map(|longest| longest.1).unwrap_or_default())),
+    }
 }
 
 /// Cell by cell, since one stray cell makes the sheet's whole range vast.

@@ -121,7 +121,9 @@ impl Collection {
         if labels.len() != ids.len() {
             return Err(ModelError::NoLabels);
         }
-        let analyzer = TextOptions::default().analyzer(None);
+        let analyzer =
+            TextOptions { tokenizer: lsa_counts::Tokenizer::Unicode, ..TextOptions::default() }
+                .analyzer(None);
         let catalog = Catalog { ids, labels, is_from_counts: true, ..Catalog::default() };
         // A stored zero would count toward its term's documents.
         let nonzero = counts.data().contains(&0.0).then(|| without_zeros(counts));

@@ -21,6 +21,10 @@ pub(super) struct AnalyzerRecord {
     #[serde(with = "TokenizerRecord")]
     tokenizer: Tokenizer,
     language: Option<Language>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_languages: Vec<Language>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    syllable_pairs: bool,
     stop_words: BTreeSet<String>,
     stem: bool,
     numbers: bool,
@@ -36,6 +40,7 @@ pub(super) enum TokenizerRecord {
     Unicode,
     Sklearn,
     Whitespace,
+    Prose,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -58,7 +58,7 @@ class TextOptions(TypedDict, total=False):
     stop_words: Path | None
     no_stem: bool
     numbers: Literal["keep", "drop"] | None
-    tokenizer: Literal["unicode", "sklearn", "whitespace"] | None
+    tokenizer: Literal["prose", "unicode", "sklearn", "whitespace"] | None
     token_pattern: str | None
     ngrams: int | tuple[int, int] | str | None
     char_ngrams: int | tuple[int, int] | str | None
@@ -147,6 +147,7 @@ class ReadOptions(MatrixOptions, total=False):
     where: Mapping[str, object] | str | Iterable[str] | None
     per: str | None
     sheet: str | None
+    no_header: bool
     skip_bad: bool
     input_format: str | None
     encoding: str | None

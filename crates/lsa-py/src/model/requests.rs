@@ -143,6 +143,7 @@ impl FromKeywords for ReadRequest {
             filters: keywords.filters("where")?,
             per: keywords.parsed("per")?,
             sheet: keywords.parsed("sheet")?,
+            no_header: keywords.flag("no_header")?,
             skip_bad: keywords.flag("skip_bad")?,
             input_format: keywords.parsed("input_format")?,
             encoding: keywords.parsed("encoding")?,

@@ -146,10 +146,17 @@ fn note_reading(reader: Reader, context: &Context) {
         note += &format!("; skipped {}", skipped.join(", "));
     }
     context.note(note + ".");
+    summary.chosen_text.iter().for_each(|name| note_chosen_text(name, context));
+}
+
+pub(crate) fn note_chosen_text(name: &str, context: &Context) {
+    context.note(format!(
+        "The text is the field `{name:.80}`, the only one with prose (--text-field names another)."
+    ));
 }
 
 pub(crate) fn note_language(analyzer: &Analyzer, context: &Context) {
-    let language = analyzer.language.map_or("none", |language| language.name());
+    let language = analyzer.language_names().replace(',', ", ");
     let stems = if analyzer.stem { "stemming" } else { "no stemming" };
     let ngrams = match analyzer.shape.ngrams.lengths().into_inner() {
         (1, 1) => String::new(),

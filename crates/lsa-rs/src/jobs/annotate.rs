@@ -10,7 +10,7 @@ use lsa_model::{Document, counted};
 use crate::context::Context;
 use crate::error::{Error, Result, about};
 use crate::files::{self, Product};
-use crate::input::Input;
+use crate::input::{Input, reading};
 use crate::model::Model;
 use crate::request::{AnnotateRequest, FitRequest, refuse};
 
@@ -88,6 +88,7 @@ impl Context {
         }
         let documents = table.rows.iter().filter(|row| row.text.is_some()).count();
         self.note(format!("Read {}, one per record.", counted(documents, "document")));
+        table.chosen_text.iter().for_each(|name| reading::note_chosen_text(name, self));
         Ok(Sheet { table, names, path, encoding, output, request: request.clone(), context })
     }
 }

@@ -30,7 +30,7 @@ impl Model {
             thorough: options.thorough,
             excerpts: documents.has_excerpts(),
             tokenizer: format!("{:?}", analyzer.tokenizer).to_lowercase(),
-            language: analyzer.language.map_or("none", |language| language.name()),
+            language: analyzer.language_names(),
             stop_words: analyzer.stop_words.len(),
             stemming: analyzer.stem,
             phrases: analyzer.phrases.len(),

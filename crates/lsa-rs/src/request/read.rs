@@ -19,7 +19,7 @@ pub fn parse_filter(text: &str) -> Result<(String, String), &'static str> {
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "Reading documents"))]
 pub struct ReadRequest {
-    /// Field with the text; repeat it to join several [default: text]
+    /// Field with the text; repeat it to join several [default: text, or the only one with prose]
     #[cfg_attr(feature = "clap", arg(long, value_name = "FIELD"))]
     pub text_field: Vec<String>,
     /// Field with the id [default: id, or else the line number]
@@ -38,6 +38,9 @@ pub struct ReadRequest {
     /// The sheet of a workbook [default: the first with the text field]
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub sheet: Option<String>,
+    /// The table has no header; its fields go by number from 1
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_header: bool,
     /// Go on past broken records, and list them
     #[cfg_attr(feature = "clap", arg(long))]
     pub skip_bad: bool,
@@ -62,6 +65,7 @@ impl ReadRequest {
             || !self.filters.is_empty()
             || self.per.is_some()
             || self.sheet.is_some()
+            || self.no_header
             || self.skip_bad
     }
 
@@ -75,6 +79,7 @@ impl ReadRequest {
             label_field: self.label_field.clone(),
             filters: self.filters.clone(),
             sheet: self.sheet.clone(),
+            no_header: self.no_header,
             skip_bad: self.skip_bad,
             ..ReadOptions::default()
         }

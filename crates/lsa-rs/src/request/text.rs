@@ -14,7 +14,9 @@ use crate::error::{Error, Result};
 choice! {
     /// How text is cut into words.
     Tokenizer for lsa_model::Tokenizer {
-        /// Unicode's word boundaries
+        /// Unicode's word boundaries, with rules for links, markup, emoji and glued words
+        Prose = "prose",
+        /// Unicode's word boundaries alone
         Unicode = "unicode",
         /// scikit-learn's pattern
         Sklearn = "sklearn",
@@ -36,7 +38,7 @@ choice! {
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "Words"))]
 pub struct TextRequest {
-    /// Language of the stop words and stems: auto, none, or a name such as english [default: auto;
+    /// Language of the stop words and stems: auto, none, or names such as english,german [default: auto;
     /// none for words, windows and collocations]
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub language: Option<LanguageChoice>,
@@ -49,7 +51,7 @@ pub struct TextRequest {
     /// Whether words without a letter count [default: keep]
     #[cfg_attr(feature = "clap", arg(long))]
     pub numbers: Option<Numbers>,
-    /// How text is cut into words [default: unicode]
+    /// How text is cut into words [default: prose]
     #[cfg_attr(feature = "clap", arg(long))]
     pub tokenizer: Option<Tokenizer>,
     /// Regular expression whose matches are the words

@@ -31,7 +31,7 @@ pub struct Info {
     /// How text is cut into words.
     pub tokenizer: String,
     /// The language of its stop words and stems, or `none`.
-    pub language: &'static str,
+    pub language: String,
     /// How many stop words it has.
     pub stop_words: usize,
     /// Whether words are stemmed.

@@ -21,7 +21,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Csr<f64>, ReadError> {
         "%%matrixmarket",
         "matrix",
         layout @ ("coordinate" | "array"),
-        field @ ("real" | "double" | "integer" | "pattern"),
+        field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
         symmetry @ ("general" | "symmetric" | "skew-symmetric"),
     ] = words[..]
     else {

@@ -11,7 +11,7 @@ pub(crate) use origin::{Dialect, Origin, Workbook};
 use super::fields::Selector;
 use super::lines::Lines;
 use super::source::{Contents, Source};
-use super::{Entry, Place, Problem, ReadError, ReadOptions, Row, Rows, Unit, folder, text};
+use super::{Entry, Place, Problem, ReadError, ReadOptions, Row, Rows, Unit, folder, layout, text};
 use crate::Value;
 
 /// Every row and column of one file, or of the files of a folder, in order.
@@ -20,6 +20,8 @@ pub struct Table {
     pub columns: Vec<String>,
     /// The rows below the header, blank ones included.
     pub rows: Vec<TableRow>,
+    /// The column that was taken for the text, if none had the text field's name.
+    pub chosen_text: Option<String>,
     /// The rows above the header.
     pub(crate) titles: Vec<Vec<Value>>,
     pub(crate) origin: Origin,
@@ -48,9 +50,9 @@ struct Seen {
 /// The columns of a table that has one called `among`; `None` for any other file.
 pub fn read_column_names(path: &Path, among: &str, options: &ReadOptions) -> Option<Vec<String>> {
     let options = ReadOptions { encoding: options.encoding, ..ReadOptions::default() };
-    let selector =
+    let mut selector =
         Selector::new(&ReadOptions { text_fields: vec![among.into()], ..options.clone() });
-    let Ok(Contents::Rows(mut rows)) = Source::named(path).open(&options, &selector) else {
+    let Ok(Contents::Rows(mut rows)) = Source::named(path).open(&options, &mut selector) else {
         return None;
     };
     let names = rows.rows.next()?.ok()?.names;
@@ -82,8 +84,10 @@ impl Table {
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
         let place = Place::of(Path::new(name));
-        Self::of_rows(Rows::of_values(columns, rows), Selector::new(options), &place)?
-            .unless_empty(&place)
+        let mut selector = Selector::new(options);
+        let mut rows = Rows::of_values(columns, rows);
+        layout::settle(&mut rows, &mut selector, &place)?;
+        Self::of_rows(rows, selector, &place)?.unless_empty(&place)
     }
 
     fn unless_empty(self, place: &Place) -> Result<Self, ReadError> {
@@ -99,7 +103,7 @@ impl Table {
         let unit =
             |alone| options.unit.unwrap_or(if source.in_folder { Unit::File } else { alone });
         let of_text = |lines, unit| Self::of_text(lines, unit, source).map(|table| (table, unit));
-        let (table, unit) = match source.open(options, &selector)? {
+        let (table, unit) = match source.open(options, &mut selector)? {
             Contents::Rows(rows) => (Self::of_rows(rows, selector, &source.place)?, Unit::Record),
             Contents::Text(lines) => of_text(lines, unit(Unit::Line))?,
             Contents::Paragraphs(lines) => of_text(lines, unit(Unit::Paragraph))?,
@@ -114,6 +118,7 @@ impl Table {
         let mut columns = Columns::default();
         let mut rows = Vec::new();
         let mut origin = None;
+        let mut chosen_text = None;
         for source in folder::sources(path, true, &options.left_out, &mut BTreeMap::new())? {
             let mut table = match Self::of_file(&source, options, seen) {
                 Err(error) if source.reason_to_skip(&error.problem).is_some() => continue,
@@ -122,6 +127,7 @@ impl Table {
             if source.partition.is_none() {
                 table.note_source(&source);
             }
+            chosen_text = chosen_text.or(table.chosen_text);
             let names = Arc::from(table.columns);
             for row in table.rows {
                 let label = row.label.or_else(|| source.label.clone());
@@ -134,7 +140,7 @@ impl Table {
             });
         }
         let origin = origin.unwrap_or(Origin::Other);
-        Ok(Self { columns: columns.names, rows, titles: Vec::new(), origin })
+        Ok(Self { columns: columns.names, rows, chosen_text, titles: Vec::new(), origin })
     }
 
     /// Adds the columns `id` and `label` where they are lacking, to tell the files' rows apart.
@@ -157,7 +163,7 @@ impl Table {
     }
 
     fn of_rows(rows: Rows, mut selector: Selector, place: &Place) -> Result<Self, ReadError> {
-        let Rows { rows: all, titles, origin } = rows;
+        let Rows { rows: all, titles, origin, chosen_text, .. } = rows;
         let mut columns = Columns::default();
         let mut rows = Vec::new();
         for row in all {
@@ -177,7 +183,7 @@ impl Table {
         rows.truncate(rows.iter().rposition(|row| row.number.is_some()).map_or(0, |last| last + 1));
         match selector.never_seen() {
             Some(problem) => Err(place.error(problem)),
-            None => Ok(Self { columns: columns.names, rows, titles, origin }),
+            None => Ok(Self { columns: columns.names, rows, chosen_text, titles, origin }),
         }
     }
 
@@ -196,6 +202,7 @@ impl Table {
         Ok(Self {
             columns: ["id", "label", "text"].map(String::from).into(),
             rows: rows.collect::<Result<_, _>>()?,
+            chosen_text: None,
             titles: Vec::new(),
             origin: Origin::Other,
         })
