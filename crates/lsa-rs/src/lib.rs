@@ -12,7 +12,7 @@
 //! and the memory, and hears of progress and warnings. The `lsa` command and the Python package are
 //! thin layers over this crate, so all three give the same answers.
 //!
-//! The features `xlsx`, `parquet` and `report` are on by default. Text, HTML, Markdown, CSV, JSON
+//! The features `documents`, `xlsx`, `parquet` and `report` are on by default. Text, HTML, Markdown, CSV, JSON
 //! and count matrices need none of them.
 
 mod context;

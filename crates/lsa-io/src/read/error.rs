@@ -76,7 +76,11 @@ pub enum Problem {
     Damaged { format: &'static str, cause: String },
     #[error("there is no sheet `{name}`, only {}; choose one with --sheet", list(found))]
     NoSheet { name: String, found: Vec<String> },
-    #[error("{0} files cannot be read as documents; save it as .xlsx, CSV, JSON Lines or text")]
+    #[error("PDF files cannot be read; convert it to text, as pdftotext does")]
+    Pdf,
+    #[error(
+        "{0} files cannot be read as documents; save it as .docx, .xlsx, CSV, JSON Lines or text"
+    )]
     Unsupported(String),
     #[error(
         "{0}; mend this line, so that the file is a JSON object a line or one array of objects"

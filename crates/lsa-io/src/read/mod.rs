@@ -2,6 +2,8 @@
 
 mod archive;
 mod delimited;
+#[cfg(feature = "documents")]
+mod documents;
 mod error;
 mod fields;
 mod folder;

@@ -81,6 +81,22 @@ pub enum InputFormat {
     Html,
     /// Markdown, without its markup and the addresses of its links.
     Markdown,
+    /// A Word document.
+    Docx,
+    /// PowerPoint slides.
+    Pptx,
+    /// An OpenDocument text or presentation.
+    Odt,
+    /// An e-book.
+    Epub,
+    /// One e-mail, or an mbox of them.
+    Mail,
+    /// References in RIS.
+    Ris,
+    /// References in BibTeX.
+    Bibtex,
+    /// References as PubMed exports them.
+    Pubmed,
     /// Counts, which only [`read_matrix`](crate::read_matrix) reads.
     Matrix(MatrixFormat),
 }
@@ -101,6 +117,14 @@ impl FromStr for InputFormat {
                 ("parquet", Self::Parquet),
                 ("html", Self::Html),
                 ("markdown", Self::Markdown),
+                ("docx", Self::Docx),
+                ("pptx", Self::Pptx),
+                ("odt", Self::Odt),
+                ("epub", Self::Epub),
+                ("mail", Self::Mail),
+                ("ris", Self::Ris),
+                ("bibtex", Self::Bibtex),
+                ("pubmed", Self::Pubmed),
                 ("mtx", Self::Matrix(MatrixFormat::MatrixMarket)),
                 ("npz", Self::Matrix(MatrixFormat::Npz)),
                 ("uci", Self::Matrix(MatrixFormat::Uci)),

@@ -37,6 +37,8 @@ pub struct Summary {
     pub skipped: BTreeMap<&'static str, u64>,
     /// The place and the problem of the first 1,000 broken records that were skipped.
     pub broken: Vec<String>,
+    /// The first 1,000 files of folders that could not be read, each with the reason.
+    pub unread: Vec<String>,
     /// The columns that were taken for the text, in tables that had no field of that name.
     pub chosen_text: BTreeSet<String>,
 }
@@ -183,8 +185,14 @@ impl Reader {
             Err(error) => {
                 let Some(reason) = source.reason_to_skip(&error.problem) else { return Err(error) };
                 self.count_skipped(reason, 1);
-                self.first_skipped =
-                    self.first_skipped.take().or(source.may_be_stray().then_some(error));
+                if self.summary.unread.len() < LISTED {
+                    self.summary.unread.push(match error.problem {
+                        Problem::Binary => format!("{}: it is not text", error.place),
+                        _ => error.to_string(),
+                    });
+                }
+                let says_why = !matches!(error.problem, Problem::Binary);
+                self.first_skipped = self.first_skipped.take().or(says_why.then_some(error));
                 return Ok(());
             }
         };

@@ -39,10 +39,19 @@ impl Source {
             && matches!(&*extension(&self.place.path), "xlsx" | "xlsm" | "parquet" | "pq")
     }
 
+    /// Whether it is one document, so that a damaged one costs the collection little.
+    fn is_document(&self) -> bool {
+        use InputFormat::{Docx, Epub, Odt, Pptx};
+        matches!(self.format(false), Ok(Some(Docx | Pptx | Odt | Epub)))
+    }
+
     /// Why a file of a folder is passed over, if this problem in opening it is no error.
     pub fn reason_to_skip(&self, problem: &Problem) -> Option<&'static str> {
         match problem {
             Problem::Binary if self.in_folder => Some("binary"),
+            Problem::Pdf if self.in_folder => Some("PDF"),
+            Problem::Unsupported(_) if self.in_folder => Some("binary"),
+            Problem::Damaged { .. } if self.in_folder && self.is_document() => Some("damaged"),
             Problem::Damaged { .. } if self.may_be_stray() && self.partition.is_none() => {
                 Some("binary")
             }
@@ -59,9 +68,17 @@ impl Source {
             "parquet" | "pq" => InputFormat::Parquet,
             "html" | "htm" | "xhtml" => InputFormat::Html,
             "md" | "markdown" => InputFormat::Markdown,
-            "pdf" if self.in_folder => return Err(Problem::Binary),
+            "docx" | "docm" => InputFormat::Docx,
+            "pptx" | "pptm" => InputFormat::Pptx,
+            "odt" | "odp" => InputFormat::Odt,
+            "epub" => InputFormat::Epub,
+            "eml" | "mbox" => InputFormat::Mail,
+            "ris" => InputFormat::Ris,
+            "bib" => InputFormat::Bibtex,
+            "nbib" => InputFormat::Pubmed,
+            "pdf" => return Err(Problem::Pdf),
             _ if self.in_folder && !has_no_header => InputFormat::Text,
-            other @ ("xls" | "xlsb" | "ods" | "mtx" | "npz" | "zip" | "pdf" | "doc" | "docx") => {
+            other @ ("xls" | "xlsb" | "ods" | "mtx" | "npz" | "zip" | "doc" | "ppt") => {
                 return Err(Problem::Unsupported(format!(".{other}")));
             }
             _ => return Ok(None),
@@ -104,6 +121,29 @@ impl Source {
             #[cfg(feature = "parquet")]
             Some(InputFormat::Parquet) => {
                 super::parquet::rows(place, self.partition.as_deref().unwrap_or_default(), selector)
+            }
+            #[cfg(feature = "documents")]
+            Some(
+                format @ (InputFormat::Docx
+                | InputFormat::Pptx
+                | InputFormat::Odt
+                | InputFormat::Epub),
+            ) => {
+                let bytes = super::stream::whole(place, selector.memory)?;
+                let text = super::documents::office::text(&bytes, format, selector.memory);
+                let text = text.map_err(|problem| place.error(problem))?;
+                return Lines::of_text(text, place).map(Contents::Paragraphs);
+            }
+            #[cfg(feature = "documents")]
+            Some(InputFormat::Mail) => {
+                let bytes = super::stream::whole(place, selector.memory)?;
+                super::documents::mail::rows(&bytes).map_err(|problem| place.error(problem))
+            }
+            #[cfg(feature = "documents")]
+            Some(format @ (InputFormat::Ris | InputFormat::Bibtex | InputFormat::Pubmed)) => {
+                let (_, text) = join(&mut lines()?, '\n', false)?.unwrap_or_default();
+                super::documents::references::rows(&text, format)
+                    .map_err(|problem| place.error(problem))
             }
             Some(other) => Err(place.error(Problem::Unsupported(format!("{other:?}")))),
             None => {

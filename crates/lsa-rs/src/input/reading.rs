@@ -137,6 +137,7 @@ pub(crate) fn for_each_batch(
 fn note_reading(reader: Reader, context: &Context) {
     let summary = reader.summary();
     summary.broken.iter().for_each(|problem| context.warn(format!("skipped {problem}")));
+    summary.unread.iter().for_each(|problem| context.warn(format!("left out {problem}")));
     let documents = counted(summary.documents as usize, "document");
     let units: Vec<_> = summary.units.iter().map(ToString::to_string).collect();
     let mut note = format!("Read {documents}, one per {}", units.join(" or "));

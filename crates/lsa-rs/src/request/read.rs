@@ -44,8 +44,8 @@ pub struct ReadRequest {
     /// Go on past broken records, and list them
     #[cfg_attr(feature = "clap", arg(long))]
     pub skip_bad: bool,
-    /// text, html, markdown, csv, tsv, json, jsonl, xlsx, parquet; or for counts mtx, npz, uci,
-    /// lda-c, svmlight [default: by the name]
+    /// text, html, markdown, csv, tsv, json, jsonl, xlsx, parquet, docx, pptx, odt, epub, mail, ris,
+    /// bibtex, pubmed; or for counts mtx, npz, uci, lda-c, svmlight [default: by the name]
     #[cfg_attr(feature = "clap", arg(long, value_name = "FORMAT"))]
     pub input_format: Option<InputFormat>,
     /// Encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
