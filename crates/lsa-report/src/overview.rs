@@ -20,7 +20,7 @@ pub(crate) fn of(model: &Model) -> Result<Value> {
     let (shortest, longest) = analyzer.shape.ngrams.lengths().into_inner();
     let unit = if analyzer.shape.characters.is_some() { "characters" } else { "words" };
     let mut options = vec![
-        ("Language", Some(analyzer.language_names().into())),
+        ("Language", Some(analyzer.language_names())),
         ("Stop words", Some(analyzer.stop_words.len().to_string())),
         ("Stemming", Some(if analyzer.stem { "yes" } else { "no" }.into())),
         ("N-grams", (longest > 1).then(|| format!("{shortest} to {longest} {unit}"))),
