@@ -103,7 +103,7 @@ fn a_reference_is_a_document() {
         ),
         (
             "a.bib",
-            "@article{a,\ntitle={Reeds},\nabstract={They grow.},\nyear={2020},\njournal={Soil},\ndoi={10.1000/x},\n}\n",
+            "@article{a,\ntitle={Reeds},\nabstract={They grow.},\nfunding_text\u{a0}1={None},\nyear={2020},\njournal={Soil},\ndoi={10.1000/x},\n}\n",
         ),
         (
             "a.nbib",

@@ -41,7 +41,8 @@ fn the_further_header_rows_of_a_survey_are_no_respondents() {
     let questions = "ResponseId,Q1\nResponse ID,What did you think of us?\n";
     let import_ids = r#""{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}""#;
     let monkey = "Respondent ID,Q1\n,Open-Ended Response\n";
-    for header in [&format!("{questions}{import_ids}\n"), questions, monkey] {
+    let with_gap = format!("{questions},\n{import_ids}\n");
+    for header in [&format!("{questions}{import_ids}\n"), &with_gap, questions, monkey] {
         let file = format!("{header}7,{ONE}\n8,{TWO}\n");
         assert_eq!(read("a.csv", &file), both(), "{header}");
         assert_eq!(read_with("a.csv", &file, &field("Q1")), both(), "{header}");

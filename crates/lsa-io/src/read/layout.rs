@@ -18,22 +18,25 @@ pub(super) fn settle(
     place: &Place,
 ) -> Result<(), ReadError> {
     let mut first = Vec::new();
+    let mut records = 0;
     let mut bytes = 0;
     let mut has_text = !selector.may_choose_text;
     for row in table.rows.by_ref() {
         let is_last = row.as_ref().is_err_and(|error| !error.problem.is_local());
         if let Ok(Row { names, values, .. }) = &row {
             has_text |= selector.finds_text(names);
-            bytes += values.iter().map(|value| value.plain().len()).sum::<usize>();
+            bytes +=
+                size_of::<Row>() + values.iter().map(|value| value.plain().len()).sum::<usize>();
         }
+        records += usize::from(!row.as_ref().is_ok_and(|row| row.number.is_none()));
         first.push(row);
         let enough = if has_text { 2 } else { SAMPLE_ROWS };
-        if is_last || first.len() >= enough || bytes > SAMPLE_BYTES {
+        if is_last || records >= enough || bytes > SAMPLE_BYTES {
             break;
         }
     }
 
-    let mut rows: Vec<&Row> = first.iter().flatten().collect();
+    let mut rows: Vec<&Row> = first.iter().flatten().filter(|row| row.number.is_some()).collect();
     let last_header = rows.iter().take(2).rposition(|row| is_survey_header(row));
     table.further_headers = last_header.map_or(0, |last| last as u64 + 1);
     rows.drain(..table.further_headers as usize);
@@ -70,17 +73,16 @@ pub(super) fn settle(
 /// Qualtrics puts its questions and their import ids below the header, and SurveyMonkey its kinds of answer.
 fn is_survey_header(row: &Row) -> bool {
     let mut cells = row.names.iter().zip(&row.values);
-    row.number.is_some()
-        && cells.any(|(name, value)| match (name.trim(), value) {
-            (_, Value::Text(text)) if text.starts_with("{\"ImportId\":") => true,
-            ("ResponseId" | "ResponseID" | "V1", Value::Text(text)) => {
-                matches!(&**text, "Response ID" | "ResponseID")
-            }
-            ("Respondent ID" | "RespondentID", value) => {
-                value.is_blank() && row.values.iter().any(is_kind_of_answer)
-            }
-            _ => false,
-        })
+    cells.any(|(name, value)| match (name.trim(), value) {
+        (_, Value::Text(text)) if text.starts_with("{\"ImportId\":") => true,
+        ("ResponseId" | "ResponseID" | "V1", Value::Text(text)) => {
+            matches!(&**text, "Response ID" | "ResponseID")
+        }
+        ("Respondent ID" | "RespondentID", value) => {
+            value.is_blank() && row.values.iter().any(is_kind_of_answer)
+        }
+        _ => false,
+    })
 }
 
 fn is_kind_of_answer(value: &Value) -> bool {
