@@ -3,8 +3,8 @@
 
 use lsa_io::{ReadOptions, Reader, SheetFormat, Table, Unit};
 
-const FORMATS: [&str; 10] =
-    ["csv", "json", "text", "html", "markdown", "docx", "mail", "ris", "bibtex", "pubmed"];
+const FORMATS: [&str; 11] =
+    ["csv", "json", "text", "html", "markdown", "docx", "mail", "ris", "bibtex", "pubmed", "pdf"];
 const UNITS: [Option<Unit>; 4] = [None, Some(Unit::Sentence), Some(Unit::Paragraph), Some(Unit::File)];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -12,9 +12,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (choice, file) = (usize::from(choice), tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&file, bytes).unwrap();
     let options = ReadOptions {
-        format: FORMATS[choice % 10].parse().ok(),
-        unit: UNITS[choice / 10 % 4],
-        no_header: choice / 40 % 2 == 1,
+        format: FORMATS[choice % 11].parse().ok(),
+        unit: UNITS[choice / 11 % 4],
+        no_header: choice / 44 % 2 == 1,
         skip_bad: choice >= 128,
         ..ReadOptions::default()
     };

@@ -62,16 +62,18 @@ impl<W: Write> Printer<W> {
         }
     }
 
-    /// Writes these fields of each row. They must be named in the order that the rows have them.
+    /// Writes these fields of each row. One that a row lacks is empty.
     pub fn write_fields(
         &mut self,
         columns: &[&str],
         rows: &[impl Serialize + Sync],
     ) -> io::Result<()> {
         let cells = |row| -> Vec<Cell> {
-            let mut fields = fields_of(row).into_iter();
-            let cell =
-                |&name| fields.find(|field| field.0 == name).map_or(Cell::Empty, |field| field.1);
+            let mut fields = fields_of(row);
+            let cell = |&name| {
+                let at = fields.iter().position(|field| field.0 == name);
+                at.map_or(Cell::Empty, |at| fields.swap_remove(at).1)
+            };
             columns.iter().map(cell).collect()
         };
         self.write(&rows.par_iter().with_min_len(256).map(cells).collect::<Vec<_>>())

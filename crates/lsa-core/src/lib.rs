@@ -22,6 +22,7 @@ mod category;
 mod error;
 mod float;
 mod ids;
+mod pages;
 mod progress;
 mod reducer;
 
@@ -32,6 +33,7 @@ pub use category::category_key;
 pub use error::Error;
 pub use float::Float;
 pub use ids::{DocumentId, RowId, TermId, ThemeId};
+pub use pages::{PAGE_BREAK, turn_pages};
 pub use progress::{Progress, Silent};
 pub use reducer::Reducer;
 

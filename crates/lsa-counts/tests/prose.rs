@@ -66,6 +66,10 @@ fn any_mix_of_signs_can_be_read() {
 #[test]
 fn function_words_go_and_nouns_stay() {
     assert_eq!(words_in("french", "C'est l’eau qu'il aime, j'ai dit"), "eau aime dit");
+    assert_eq!(words_in("english", "That's rent we can't pay, nor would"), "rent pay");
+    assert_eq!(words_in("spanish", "el estado debe tener sentido"), "estado tener sentido");
+    assert_eq!(words_in("indonesian", "ibu dan bapak ada masalah"), "ibu bapak masalah");
+    assert_eq!(words_in("romanian", "pâine și apă"), "pâine apă");
     assert_eq!(words_in("greek", "Το ψωμί είναι από αλεύρι"), "ψωμί αλεύρι");
     assert_eq!(words_in("arabic", "الولد الى السوق"), "الولد السوق");
     assert_eq!(words_in("japanese", "私は学校の先生です"), "学校 先生");

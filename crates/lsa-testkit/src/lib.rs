@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod generate;
+pub mod pdf;
 pub mod reducer_suite;
 pub mod reference;
 

@@ -29,6 +29,8 @@ use case::{Case, Tools};
 enum Stage {
     /// Each file format
     Read,
+    /// PDF and Word files; needs --data
+    Documents,
     Counts,
     Weight,
     Svd,
@@ -100,12 +102,13 @@ impl Bench {
                 if self.k.is_empty() { default.to_vec() } else { self.k.clone() }
             };
             match (stage, &self.data) {
+                (Stage::Documents, Some(data)) => read::documents(tools, data)?,
                 (Stage::Words, Some(data)) => words::vectors(tools, data)?,
                 (Stage::Collocations, Some(data)) => words::collocations(tools, data)?,
                 (Stage::Annotate, Some(data)) if tools.with_peers => {
                     annotate::spreadsheet(tools, data)?
                 }
-                (Stage::Words | Stage::Collocations | Stage::Annotate, None) => {
+                (Stage::Words | Stage::Collocations | Stage::Annotate | Stage::Documents, None) => {
                     eprintln!("Leaving out a stage that needs --data.")
                 }
                 (Stage::Scale, _) if !self.stages.is_empty() => {
@@ -122,7 +125,11 @@ impl Bench {
                         ks(&[32, 128]).into_iter().try_for_each(|k| plsi::coherence(case, k))?
                     }
                     Stage::Lpi => ks(&[20]).into_iter().try_for_each(|k| lpi::fit(case, k))?,
-                    Stage::Words | Stage::Collocations | Stage::Annotate | Stage::Scale => {}
+                    Stage::Words
+                    | Stage::Collocations
+                    | Stage::Annotate
+                    | Stage::Documents
+                    | Stage::Scale => {}
                     Stage::Search => {
                         ks(&[300]).into_iter().try_for_each(|k| search::search(case, k))?
                     }

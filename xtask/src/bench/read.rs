@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use lsa_io::{MatrixFormat, ReadOptions, Reader, SheetFormat, Table};
 
-use super::case::Case;
+use super::case::{Case, Tools};
 use crate::process::{best, once};
 
 const TABLES: [(&str, SheetFormat); 4] = [
@@ -38,6 +38,23 @@ pub fn speeds(case: &Case, data: Option<&Path>) -> Result<()> {
             let speed = run.number("bytes") / run.seconds / 1e6;
             println!("| {file:30} | {:7.3} | {speed:4.0} | {:.2}", run.seconds, whole.seconds);
         }
+    }
+    Ok(())
+}
+
+/// A thousand copies of the sample PDF and Word files, beside pypdf and python-docx.
+pub fn documents(tools: Tools, data: &Path) -> Result<()> {
+    let samples = ["two-columns.pdf", "udhr-english.pdf", "udhr-japanese.pdf", "manifesto.docx"];
+    let folder = crate::scratch("document-copies")?;
+    for (number, sample) in (0..1000).zip(samples.iter().cycle()) {
+        let bytes = fs::read(data.join("documents").join(sample))?;
+        fs::write(folder.join(format!("{number}-{sample}")), bytes)?;
+    }
+    let mut table = super::table::Table::new("1,000 PDF and Word files", "");
+    table.row("lsa-io", &best(&mut tools.worker(args!["read", folder])?)?, "");
+    if tools.with_peers {
+        let run = best(&mut tools.peer("documents", args!["read", folder])?)?;
+        table.row("pypdf + python-docx", &run, "");
     }
     Ok(())
 }

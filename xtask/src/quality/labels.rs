@@ -63,17 +63,19 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         let accuracy = supervised_accuracy(split("train")?, split("test")?)?;
         sheet.figure(&format!("{name}: accuracy of supervised LPI"), accuracy, floor);
     }
-    let german = sheet.documents("multilingual/de-news", &[])?;
-    let fold = |fold: usize| {
-        let part = |is_test| {
-            german.iter().enumerate().filter(move |entry| (entry.0 % 5 == fold) == is_test)
+    for (name, floor) in [("de-news", 0.78), ("ko-news", 0.8)] {
+        let documents = sheet.documents(&format!("multilingual/{name}"), &[])?;
+        let fold = |fold: usize| {
+            let part = |is_test| {
+                documents.iter().enumerate().filter(move |entry| (entry.0 % 5 == fold) == is_test)
+            };
+            let [training, test] =
+                [false, true].map(|is_test| part(is_test).map(|entry| entry.1.clone()).collect());
+            supervised_accuracy(training, test)
         };
-        let [training, test] =
-            [false, true].map(|is_test| part(is_test).map(|entry| entry.1.clone()).collect());
-        supervised_accuracy(training, test)
-    };
-    let accuracy = (0..5).map(fold).sum::<Result<f64>>()? / 5.0;
-    sheet.figure("de-news: accuracy of supervised LPI in 5 folds", accuracy, 0.78);
+        let accuracy = (0..5).map(fold).sum::<Result<f64>>()? / 5.0;
+        sheet.figure(&format!("{name}: accuracy of supervised LPI in 5 folds"), accuracy, floor);
+    }
 
     let model = fit(
         &news,

@@ -85,8 +85,12 @@ fn print_run(queries: &[Document], rankings: &[Vec<(&str, f32)>]) -> Result<()> 
 
 /// The columns of the documents that a model finds.
 pub fn columns(model: &Model) -> Vec<&'static str> {
-    match model.parts().documents().has_passages() {
-        true => vec!["rank", "id", "score", "start", "end", "excerpt"],
-        false => vec!["rank", "id", "score", "excerpt"],
+    let documents = model.parts().documents();
+    let mut columns = vec!["rank", "id", "score"];
+    if documents.has_passages() {
+        columns.extend(["start", "end"]);
     }
+    columns.extend(documents.has_pages().then_some("page"));
+    columns.push("excerpt");
+    columns
 }

@@ -78,6 +78,28 @@ fn explanations_labels_and_batches() {
 }
 
 #[test]
+fn a_hit_has_its_page_also_after_the_collection_changes() {
+    use lsa_testkit::pdf::{file, lines};
+    let folder = Folder::new();
+    let pdf =
+        |pages: &[&str]| file(&pages.iter().map(|&page| lines(&[page])).collect::<Vec<_>>(), &[]);
+    folder.write("a.txt", "Plain text has no pages.");
+    folder.write("b.pdf", pdf(&["Reeds grow in mud.", "", "Herons hunt small fish."]));
+    folder.write("c.pdf", pdf(&["Ovens bake the bread.", "Yeast makes dough rise."]));
+    folder.write("d.txt", "Notes come at last.");
+    let page =
+        |query| folder.rows(&format!("search m.lsa {query} --mode lexical"))[0]["page"].as_u64();
+    folder.ok("fit a.txt b.pdf -o m.lsa --passages 4");
+    folder.ok("add m.lsa c.pdf d.txt");
+    let pages = ["plain", "reeds", "herons", "yeast", "notes"].map(page);
+    assert_eq!(pages, [None, Some(1), Some(3), Some(2), None]);
+    assert!(folder.ok("search m.lsa plain --top 1").ends_with("\t\tPlain text has no pages.\n"));
+    folder.ok("remove m.lsa b.pdf");
+    assert_eq!(page("yeast"), Some(2));
+    assert_eq!(folder.rows("search b.pdf herons")[0]["page"], 3);
+}
+
+#[test]
 fn passages_give_each_document_once_with_the_place() {
     let folder = Folder::new();
     let sentences = folder.column(

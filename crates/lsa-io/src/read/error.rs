@@ -49,6 +49,16 @@ pub struct ReadError {
     pub problem: Problem,
 }
 
+impl ReadError {
+    /// What to say of a file that is left out for this reason.
+    pub(super) fn as_reason(&self) -> String {
+        match self.problem {
+            Problem::Binary => format!("{}: it is not text", self.place),
+            _ => self.to_string(),
+        }
+    }
+}
+
 /// What is wrong with an input, and what would help.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -76,8 +86,18 @@ pub enum Problem {
     Damaged { format: &'static str, cause: String },
     #[error("there is no sheet `{name}`, only {}; choose one with --sheet", list(found))]
     NoSheet { name: String, found: Vec<String> },
-    #[error("PDF files cannot be read; convert it to text, as pdftotext does")]
-    Pdf,
+    #[error("it needs a password; save a copy without one")]
+    Encrypted,
+    #[error("it has no text, and may be a scan; run it through OCR, as ocrmypdf does")]
+    NoText,
+    #[error(
+        "{lost} of its {of} pages had no text that can be read, first page {first}; if it is a scan, run OCR"
+    )]
+    UnreadPages { lost: usize, first: usize, of: usize },
+    #[error(
+        "its pages draw far more than a file of its size should; convert it, as pdftotext does"
+    )]
+    TooMuchDrawing,
     #[error(
         "{0} files cannot be read as documents; save it as .docx, .xlsx, CSV, JSON Lines or text"
     )]

@@ -216,7 +216,9 @@ impl Selector {
         }
         match text {
             _ if !passes => Ok(None),
-            Some(text) => Ok(Some(Entry { line: row.line, number, id, label, text, kept })),
+            Some(text) => {
+                Ok(Some(Entry { line: row.line, number, id, label, text, kept, page: None }))
+            }
             None => Err(self.no_text(&row.names)),
         }
     }

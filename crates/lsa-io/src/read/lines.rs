@@ -27,6 +27,8 @@ pub(super) struct Lines {
     pub longest: usize,
     /// The bytes that the whole job may take.
     pub memory: u64,
+    /// Whether the text came from pages or slides.
+    pub has_pages: bool,
 }
 
 impl Lines {
@@ -56,6 +58,7 @@ impl Lines {
             after_return: false,
             longest: MAX_RECORD,
             memory: u64::MAX,
+            has_pages: false,
         })
     }
 

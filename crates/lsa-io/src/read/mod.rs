@@ -1,5 +1,6 @@
 //! Bytes, then lines, then rows, then records: each step in a file of its own.
 
+mod ahead;
 mod archive;
 mod delimited;
 #[cfg(feature = "documents")]
@@ -18,6 +19,8 @@ mod matrix;
 mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod prose;
 mod reader;
 mod source;
@@ -55,6 +58,8 @@ struct Entry {
     label: Option<String>,
     text: String,
     kept: Vec<String>,
+    /// The page or slide on which it starts, if it is a part of a file that has them.
+    page: Option<u32>,
 }
 
 impl Entry {

@@ -81,6 +81,8 @@ pub enum InputFormat {
     Html,
     /// Markdown, without its markup and the addresses of its links.
     Markdown,
+    /// A PDF file that has text.
+    Pdf,
     /// A Word document.
     Docx,
     /// PowerPoint slides.
@@ -117,6 +119,7 @@ impl FromStr for InputFormat {
                 ("parquet", Self::Parquet),
                 ("html", Self::Html),
                 ("markdown", Self::Markdown),
+                ("pdf", Self::Pdf),
                 ("docx", Self::Docx),
                 ("pptx", Self::Pptx),
                 ("odt", Self::Odt),

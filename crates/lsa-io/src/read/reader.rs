@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::ahead::{Ahead, Opened};
 use super::fields::Selector;
 use super::ids::Ids;
 use super::source::{Contents, Source};
@@ -37,7 +38,7 @@ pub struct Summary {
     pub skipped: BTreeMap<&'static str, u64>,
     /// The place and the problem of the first 1,000 broken records that were skipped.
     pub broken: Vec<String>,
-    /// The first 1,000 files of folders that could not be read, each with the reason.
+    /// The first 1,000 files that could not be read, or only in part, each with the reason.
     pub unread: Vec<String>,
     /// The columns that were taken for the text, in tables that had no field of that name.
     pub chosen_text: BTreeSet<String>,
@@ -48,7 +49,7 @@ pub struct Summary {
 pub struct Reader {
     options: ReadOptions,
     first_input: Place,
-    sources: std::vec::IntoIter<Source>,
+    sources: Ahead,
     /// One file, named by itself: its records are lines, and their numbers are ids enough.
     is_single: bool,
     current: Option<(Source, Items<Entry>, Unit)>,
@@ -56,6 +57,7 @@ pub struct Reader {
     /// Each file that was opened, after how many ids.
     files: Vec<(usize, Place)>,
     kept: Vec<Vec<String>>,
+    page: Option<u32>,
     has_workbook: bool,
     /// If all records turn out to be broken, this says why.
     first_skipped: Option<ReadError>,
@@ -89,11 +91,12 @@ impl Reader {
             options: options.clone(),
             first_input: Place::of(inputs.first().map_or(Path::new(""), AsRef::as_ref)),
             is_single: matches!(&sources[..], [only] if !only.in_folder),
-            sources: sources.into_iter(),
+            sources: Ahead::new(sources),
             current: None,
             ids: Ids::default(),
             files: Vec::new(),
             kept: vec![Vec::new(); options.kept_fields.len()],
+            page: None,
             has_workbook: false,
             first_skipped: None,
             summary,
@@ -140,12 +143,18 @@ impl Reader {
         self.kept.iter_mut().map(std::mem::take).collect()
     }
 
+    /// The page or slide on which the last record starts, if it is a part of a file that has them.
+    /// In a record that is a whole file, a form feed ends each page.
+    pub fn page(&self) -> Option<u32> {
+        self.page
+    }
+
     fn next_record(&mut self) -> Result<Option<Record>, ReadError> {
         loop {
             let result = match &mut self.current {
-                None => match self.sources.next() {
+                None => match self.sources.next(&self.options) {
                     None => return self.finish().map(|()| None),
-                    Some(source) => self.start(source).map(|()| None),
+                    Some(opened) => self.start(opened).map(|()| None),
                 },
                 Some((_, entries, _)) => match entries.next() {
                     None => Ok(self.current.take().and(None)),
@@ -166,8 +175,13 @@ impl Reader {
         }
     }
 
-    fn start(&mut self, source: Source) -> Result<(), ReadError> {
-        let mut selector = Selector::new(&self.options);
+    fn name_unread(&mut self, reason: Option<String>) {
+        let has_room = self.summary.unread.len() < LISTED;
+        self.summary.unread.extend(reason.filter(|_| has_room));
+    }
+
+    fn start(&mut self, opened: Opened) -> Result<(), ReadError> {
+        let Opened { source, selector, contents } = opened;
         let unit = |alone| {
             self.options.unit.or(self.options.default_unit).unwrap_or(if self.is_single {
                 alone
@@ -176,21 +190,20 @@ impl Reader {
             })
         };
         let of_text = |lines, unit| (text::entries(lines, unit), unit);
-        let (entries, unit) = match source.open(&self.options, &mut selector) {
+        let (entries, unit) = match contents {
             Ok(Contents::Text(lines)) => of_text(lines, unit(Unit::Line)),
-            Ok(Contents::Paragraphs(lines)) => of_text(lines, unit(Unit::Paragraph)),
+            Ok(Contents::Paragraphs(lines, left_out)) => {
+                let unit = unit(Unit::Paragraph);
+                self.name_unread(left_out.map(|error| format!("part of {error}")));
+                of_text(lines, unit)
+            }
             Ok(Contents::Rows(rows)) => {
                 (self.entries_of(rows, selector, &source.place), Unit::Record)
             }
             Err(error) => {
                 let Some(reason) = source.reason_to_skip(&error.problem) else { return Err(error) };
                 self.count_skipped(reason, 1);
-                if self.summary.unread.len() < LISTED {
-                    self.summary.unread.push(match error.problem {
-                        Problem::Binary => format!("{}: it is not text", error.place),
-                        _ => error.to_string(),
-                    });
-                }
+                self.name_unread(Some(error.as_reason()));
                 let says_why = !matches!(error.problem, Problem::Binary);
                 self.first_skipped = self.first_skipped.take().or(says_why.then_some(error));
                 return Ok(());
@@ -213,7 +226,8 @@ impl Reader {
 
     fn identify(&mut self, entry: Entry) -> Result<Record, ReadError> {
         let (source, _, unit) = self.current.as_ref().expect("the entry came from it");
-        let Entry { line, number, id, label, text, kept } = entry;
+        let Entry { line, number, id, label, text, kept, page } = entry;
+        self.page = page;
         let id = id.unwrap_or_else(|| match unit {
             Unit::File => source.name.clone(),
             _ if self.is_single => number.saturating_add(self.first_number).to_string(),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::fields::Selector;
 use super::lines::Lines;
-use super::text::join;
+use super::text::{Extracted, join};
 use super::{InputFormat, Place, Problem, ReadError, ReadOptions, Rows};
 use super::{delimited, header, html, json, layout, markdown};
 use crate::Value;
@@ -23,8 +23,8 @@ pub(super) struct Source {
 pub(super) enum Contents {
     Rows(Rows),
     Text(Lines),
-    /// Text whose lines mean nothing.
-    Paragraphs(Lines),
+    /// Text whose lines mean nothing, and what part of the file could not be read.
+    Paragraphs(Lines, Option<ReadError>),
 }
 
 impl Source {
@@ -40,18 +40,20 @@ impl Source {
     }
 
     /// Whether it is one document, so that a damaged one costs the collection little.
-    fn is_document(&self) -> bool {
-        use InputFormat::{Docx, Epub, Odt, Pptx};
-        matches!(self.format(false), Ok(Some(Docx | Pptx | Odt | Epub)))
+    pub fn is_document(&self) -> bool {
+        use InputFormat::{Docx, Epub, Odt, Pdf, Pptx};
+        matches!(self.format(false), Ok(Some(Pdf | Docx | Pptx | Odt | Epub)))
     }
 
     /// Why a file of a folder is passed over, if this problem in opening it is no error.
     pub fn reason_to_skip(&self, problem: &Problem) -> Option<&'static str> {
+        let is_one_of_many = self.in_folder && self.is_document();
         match problem {
-            Problem::Binary if self.in_folder => Some("binary"),
-            Problem::Pdf if self.in_folder => Some("PDF"),
-            Problem::Unsupported(_) if self.in_folder => Some("binary"),
-            Problem::Damaged { .. } if self.in_folder && self.is_document() => Some("damaged"),
+            Problem::Binary | Problem::Unsupported(_) if self.in_folder => Some("binary"),
+            Problem::Encrypted if is_one_of_many => Some("encrypted"),
+            Problem::NoText if is_one_of_many => Some("without text"),
+            Problem::Damaged { .. } if is_one_of_many => Some("damaged"),
+            Problem::TooMuchDrawing | Problem::TooExpanded if is_one_of_many => Some("too large"),
             Problem::Damaged { .. } if self.may_be_stray() && self.partition.is_none() => {
                 Some("binary")
             }
@@ -76,7 +78,7 @@ impl Source {
             "ris" => InputFormat::Ris,
             "bib" => InputFormat::Bibtex,
             "nbib" => InputFormat::Pubmed,
-            "pdf" => return Err(Problem::Pdf),
+            "pdf" => InputFormat::Pdf,
             _ if self.in_folder && !has_no_header => InputFormat::Text,
             other @ ("xls" | "xlsb" | "ods" | "mtx" | "npz" | "zip" | "doc" | "ppt") => {
                 return Err(Problem::Unsupported(format!(".{other}")));
@@ -113,7 +115,14 @@ impl Source {
         let rows = match format {
             Some(InputFormat::Text) => return lines().map(Contents::Text),
             Some(InputFormat::Markdown) => return converted(markdown::text).map(Contents::Text),
-            Some(InputFormat::Html) => return converted(html::text).map(Contents::Paragraphs),
+            Some(InputFormat::Html) => {
+                return Ok(Contents::Paragraphs(converted(html::text)?, None));
+            }
+            #[cfg(feature = "pdf")]
+            Some(InputFormat::Pdf) => {
+                let bytes = super::stream::whole(place, selector.memory)?;
+                return paragraphs(super::pdf::text(&bytes, selector.memory), place);
+            }
             Some(InputFormat::Json) => json::rows(lines()?, selector),
             Some(InputFormat::Delimited) => delimited::rows(lines()?, selector),
             #[cfg(feature = "xlsx")]
@@ -131,8 +140,7 @@ impl Source {
             ) => {
                 let bytes = super::stream::whole(place, selector.memory)?;
                 let text = super::documents::office::text(&bytes, format, selector.memory);
-                let text = text.map_err(|problem| place.error(problem))?;
-                return Lines::of_text(text, place).map(Contents::Paragraphs);
+                return paragraphs(text, place);
             }
             #[cfg(feature = "documents")]
             Some(InputFormat::Mail) => {
@@ -165,6 +173,15 @@ impl Source {
         layout::settle(&mut rows, selector, place)?;
         Ok(Contents::Rows(rows))
     }
+}
+
+#[cfg_attr(not(any(feature = "documents", feature = "pdf")), expect(dead_code))]
+fn paragraphs(extracted: Result<Extracted, Problem>, place: &Place) -> Result<Contents, ReadError> {
+    let Extracted { text, has_pages, left_out } =
+        extracted.map_err(|problem| place.error(problem))?;
+    let mut lines = Lines::of_text(text, place)?;
+    lines.has_pages = has_pages;
+    Ok(Contents::Paragraphs(lines, left_out.map(|problem| place.error(problem))))
 }
 
 /// The file's name in lower case, without the extension of its compression.

@@ -71,7 +71,7 @@ pub fn read_text_pairs(
                 .map(|entry| entry.map(pair))
                 .collect();
         }
-        Ok(Contents::Text(lines) | Contents::Paragraphs(lines)) => lines,
+        Ok(Contents::Text(lines) | Contents::Paragraphs(lines, _)) => lines,
         Err(ReadError { problem: Problem::NoField { .. }, .. }) if extension(path) == "tsv" => {
             Lines::open(&source.place, encoding)?
         }

@@ -3,15 +3,54 @@
 use std::iter::from_fn;
 
 use icu_segmenter::SentenceSegmenter;
+use lsa_core::turn_pages;
 
 use super::lines::Lines;
-use super::{Entry, Items, ReadError, Unit};
+use super::{Entry, Items, Problem, ReadError, Unit};
+
+/// The text that was taken from a file of another format, with blank lines between paragraphs.
+#[derive(Default)]
+pub(super) struct Extracted {
+    pub text: String,
+    /// Whether each page or slide ends in a [`lsa_core::PAGE_BREAK`].
+    pub has_pages: bool,
+    /// What part of the file could not be read.
+    pub left_out: Option<Problem>,
+}
+
+#[cfg(any(feature = "documents", feature = "pdf"))]
+impl Extracted {
+    /// A break stands right before the next page's text, since a line of nothing else is blank.
+    pub fn of_pages(pages: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut text = String::new();
+        for page in pages {
+            let page = page.as_ref().trim();
+            if !page.is_empty() {
+                text.extend([page, "\n\n"]);
+            }
+            text.push(lsa_core::PAGE_BREAK);
+        }
+        Self { text, has_pages: true, left_out: None }
+    }
+}
 
 pub(super) fn entries(lines: Lines, unit: Unit) -> Items<Entry> {
+    let mut page = lines.has_pages.then_some(1);
+    let mut place = move |mut entry: Entry| {
+        if let Some(page) = &mut page {
+            entry.page = Some(turn_pages(page, &entry.text));
+            entry.text = entry.text.trim_start().into();
+        }
+        entry
+    };
+    let placed = |entries: Items<Entry>| -> Items<Entry> {
+        Box::new(entries.map(move |entry| entry.map(&mut place)))
+    };
     match unit {
-        Unit::Line => by_line(lines),
-        Unit::Paragraph => by_paragraph(lines, '\n'),
-        Unit::Sentence => by_sentence(lines),
+        Unit::Line => placed(by_line(lines)),
+        Unit::Paragraph => placed(by_paragraph(lines, '\n')),
+        // Lines are joined first, since Unicode's rules end a sentence at every line break.
+        Unit::Sentence => sentences(placed(by_paragraph(lines, ' '))),
         Unit::File | Unit::Record => whole(lines),
     }
 }
@@ -41,15 +80,14 @@ fn by_paragraph(mut lines: Lines, separator: char) -> Items<Entry> {
     }))
 }
 
-/// Lines are joined first, since Unicode's rules end a sentence at every line break.
-fn by_sentence(lines: Lines) -> Items<Entry> {
+fn sentences(paragraphs: Items<Entry>) -> Items<Entry> {
     let mut number = 0;
-    Box::new(by_paragraph(lines, ' ').flat_map(move |paragraph| match paragraph {
+    Box::new(paragraphs.flat_map(move |paragraph| match paragraph {
         Err(error) => vec![Err(error)],
-        Ok(Entry { line, text, .. }) => {
+        Ok(Entry { line, text, page, .. }) => {
             let sentence = |sentence: &str| {
                 number += 1;
-                Ok(Entry::of_text(line, number, sentence.trim().into()))
+                Ok(Entry { page, ..Entry::of_text(line, number, sentence.trim().into()) })
             };
             let ends: Vec<_> =
                 SentenceSegmenter::new(Default::default()).segment_str(&text).collect();

@@ -63,6 +63,7 @@ impl<'a> Serializer for ToCell<'a> {
 
     cells! {
         serialize_bool(flag: bool) => flag.into();
+        serialize_u32(count: u32) => u64::from(count).into();
         serialize_u64(count: u64) => count.into();
         serialize_f32(number: f32) => number.into();
         serialize_f64(number: f64) => number.into();
@@ -78,7 +79,6 @@ impl<'a> Serializer for ToCell<'a> {
         serialize_i64(i64) -> Ok;
         serialize_u8(u8) -> Ok;
         serialize_u16(u16) -> Ok;
-        serialize_u32(u32) -> Ok;
         serialize_char(char) -> Ok;
         serialize_bytes(&[u8]) -> Ok;
         serialize_unit() -> Ok;

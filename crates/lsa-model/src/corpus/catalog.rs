@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use lsa_core::{PAGE_BREAK, turn_pages};
 use lsa_counts::{Strings, passages};
 use rayon::prelude::*;
 
@@ -33,6 +34,8 @@ pub(crate) struct Catalog {
     pub excerpts: Option<Strings>,
     /// If rows are passages, the characters of its document that each spans. Ids then repeat.
     pub places: Vec<[u64; 2]>,
+    /// The page or slide on which each row starts, or 0. It may end at the last row that has one.
+    pub pages: Vec<u32>,
     /// More fields, by name.
     pub fields: Vec<(String, Strings)>,
     /// What reading left out, by reason.
@@ -79,7 +82,7 @@ impl Catalog {
         let fields = self.fields.iter().map(|field| &field.1);
         let columns = [&self.ids, &self.labels].into_iter().chain(&self.excerpts).chain(fields);
         let text: usize = columns.map(|column| column.bytes() + 8 * column.len()).sum();
-        (text + size_of_val(&self.places[..])) as u64
+        (text + size_of_val(&self.places[..]) + size_of_val(&self.pages[..])) as u64
     }
 
     /// The row at which each document starts.
@@ -94,17 +97,23 @@ impl Catalog {
         };
         let cuts = passage_words.map(cut);
         let mut texts = Vec::with_capacity(batch.len());
-        for (at, Entry { document: Document { id, label, text }, fields }) in
+        for (at, Entry { document: Document { id, label, text }, fields, page }) in
             batch.iter().enumerate()
         {
             let whole = 0..text.len();
             let mut end = 0;
+            let mut page =
+                page.or_else(|| (cuts.is_some() && text.contains(PAGE_BREAK)).then_some(1));
             for range in cuts.as_ref().map_or(std::slice::from_ref(&whole), |cuts| &cuts[at]) {
                 let text = &text[range.clone()];
                 if cuts.is_some() {
                     let start = end;
                     end += text.chars().count() as u64;
                     self.places.push([start, end]);
+                }
+                if let Some(page) = &mut page {
+                    self.pages.resize(self.ids.len(), 0);
+                    self.pages.push(turn_pages(page, text));
                 }
                 self.ids.push(id);
                 self.labels.push(label.as_deref().unwrap_or_default());
@@ -138,6 +147,12 @@ impl Catalog {
             labels: select(&self.labels),
             excerpts: self.excerpts.as_ref().map(select),
             places: rows.iter().filter_map(|&row| self.places.get(row).copied()).collect(),
+            pages: match self.pages.is_empty() {
+                true => Vec::new(),
+                false => {
+                    rows.iter().map(|&row| self.pages.get(row).copied().unwrap_or(0)).collect()
+                }
+            },
             fields: self.fields.iter().map(field).collect(),
             skipped: self.skipped.clone(),
             is_from_counts: self.is_from_counts,

@@ -153,7 +153,7 @@ impl Collection {
         let catalog = self.catalog.select(&firsts);
         Self {
             tally: Tally { matrix: sum_rows(self.tally.matrix.view(), &spans), ..self.tally },
-            catalog: Catalog { places: Vec::new(), ..catalog },
+            catalog: Catalog { places: Vec::new(), pages: Vec::new(), ..catalog },
             order: None,
             analyzer: self.analyzer,
         }

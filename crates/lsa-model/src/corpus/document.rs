@@ -39,11 +39,13 @@ pub struct Entry {
     pub document: Document,
     /// A value for each kept field. Those that are left out are empty.
     pub fields: Vec<String>,
+    /// The page or slide on which it starts, if it is a part of a file that has them.
+    pub page: Option<u32>,
 }
 
 impl From<Document> for Entry {
     fn from(document: Document) -> Self {
-        Self { document, fields: Vec::new() }
+        Self { document, fields: Vec::new(), page: None }
     }
 }
 

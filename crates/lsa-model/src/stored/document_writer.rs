@@ -16,6 +16,9 @@ pub(crate) struct DocumentWriter {
     fields: Vec<(String, StringWriter)>,
     /// `None` unless rows are passages.
     places: Option<SpillingArray<[u64; 2]>>,
+    /// It ends at the last row that has a page.
+    pages: SpillingArray<u32>,
+    rows: usize,
 }
 
 /// The sections of a model's documents.
@@ -37,6 +40,8 @@ impl DocumentWriter {
             excerpts: keep.text.then(column).transpose()?,
             fields: keep.fields.iter().map(field).collect::<Result<_>>()?,
             places: has_passages.then(|| SpillingArray::new(&budget.temp_dir, room)),
+            pages: SpillingArray::new(&budget.temp_dir, room / 4),
+            rows: 0,
         })
     }
 
@@ -51,7 +56,7 @@ impl DocumentWriter {
 
     /// Adds rows. A column that they lack is empty, and one that the writer lacks is dropped.
     pub fn push(&mut self, rows: Catalog) -> Result<()> {
-        let Catalog { ids, labels, excerpts, mut places, mut fields, .. } = rows;
+        let Catalog { ids, labels, excerpts, mut places, pages, mut fields, .. } = rows;
         let len = ids.len();
         let blank = || std::iter::repeat_n("", len).collect();
         self.ids.push(ids)?;
@@ -67,6 +72,11 @@ impl DocumentWriter {
             places.resize(len, [0, 0]);
             column.push(places)?;
         }
+        if !pages.is_empty() {
+            self.pages.push(vec![0; self.rows - self.pages.written() as usize])?;
+            self.pages.push(pages)?;
+        }
+        self.rows += len;
         Ok(())
     }
 
@@ -75,7 +85,7 @@ impl DocumentWriter {
         let fields = self.fields.iter().map(|field| &field.1);
         let columns = [&self.ids, &self.labels].into_iter().chain(&self.excerpts).chain(fields);
         let places = self.places.as_ref().map_or(0, SpillingArray::bytes_in_memory);
-        columns.map(StringWriter::resident).sum::<u64>() + places
+        columns.map(StringWriter::resident).sum::<u64>() + places + self.pages.bytes_in_memory()
     }
 
     pub fn finish(self, skipped: &[(String, u64)], first_term: Option<u8>) -> DocumentSections {
@@ -92,6 +102,9 @@ impl DocumentWriter {
         container.put_strings("fields", names.into_parts());
         for (at, (_, values)) in self.fields.into_iter().enumerate() {
             values.put(&mut container, &format!("fields.{at}"));
+        }
+        if self.pages.written() > 0 {
+            self.pages.put(&mut container, "pages");
         }
         match self.places {
             Some(places) => places.put(&mut container, "passages"),

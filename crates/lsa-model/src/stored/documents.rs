@@ -22,6 +22,8 @@ pub struct Documents {
     excerpts: Option<StringArray>,
     /// Empty, unless rows are passages.
     places: Array<[u64; 2]>,
+    /// As in a [`Catalog`].
+    pages: Option<Array<u32>>,
     fields: Vec<(String, StringArray)>,
     skipped: Vec<(String, u64)>,
     first_term: Option<u8>,
@@ -38,6 +40,7 @@ impl Documents {
             container.contains("excerpts").then(|| container.strings("excerpts")).transpose()?;
         let places = container.array("passages")?;
         require(places.is_empty() || places.len() == rows, "passages")?;
+        let pages = container.contains("pages").then(|| container.array("pages")).transpose()?;
         // Format 1 has none.
         let names =
             container.contains("fields").then(|| container.strings("fields")).transpose()?;
@@ -64,6 +67,7 @@ impl Documents {
             labels,
             excerpts,
             places,
+            pages,
             fields,
             skipped,
             first_term,
@@ -134,6 +138,18 @@ impl Documents {
     /// If the row is a passage: its first character in its document, and the one after its last.
     pub fn passage(&self, row: impl Into<RowId>) -> Result<Option<[u64; 2]>> {
         Ok((!self.places.is_empty()).then(|| self.places.at(row.into().0)).transpose()?)
+    }
+
+    /// The page or slide on which a row starts, if it is a part of a file that has them.
+    pub fn page(&self, row: impl Into<RowId>) -> Result<Option<u32>> {
+        let RowId(row) = row.into();
+        let pages = self.pages.as_ref().filter(|pages| row < pages.len());
+        Ok(pages.map(|pages| pages.at(row)).transpose()?.filter(|&page| page > 0))
+    }
+
+    /// Whether any row has a page.
+    pub fn has_pages(&self) -> bool {
+        self.pages.is_some()
     }
 
     /// The id of a row; for a passage followed by `#` and its first character.
@@ -219,7 +235,10 @@ impl Documents {
         };
         let field = |(name, values): &(String, StringArray)| Ok((name.clone(), select(values)?));
         let places = rows.clone().filter(|_| self.has_passages()).map(|row| self.places.at(row));
+        let pages =
+            rows.clone().filter(|_| self.has_pages()).map(|row| Ok(self.page(row)?.unwrap_or(0)));
         Ok(Catalog {
+            pages: pages.collect::<Result<_>>()?,
             ids: select(&self.ids)?,
             labels: select(&self.labels)?,
             excerpts: self.excerpts.as_ref().map(select).transpose()?,

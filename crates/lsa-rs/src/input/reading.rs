@@ -19,6 +19,7 @@ pub(crate) fn entries(
         let entry = reader.next()?.map(|Record { id, label, text }| Entry {
             document: Document { id, label, text },
             fields: reader.take_kept().into_iter().flatten().collect(),
+            page: reader.page(),
         });
         Some(entry)
     })
@@ -137,7 +138,7 @@ pub(crate) fn for_each_batch(
 fn note_reading(reader: Reader, context: &Context) {
     let summary = reader.summary();
     summary.broken.iter().for_each(|problem| context.warn(format!("skipped {problem}")));
-    summary.unread.iter().for_each(|problem| context.warn(format!("left out {problem}")));
+    warn_of_unread(&summary.unread, context);
     let documents = counted(summary.documents as usize, "document");
     let units: Vec<_> = summary.units.iter().map(ToString::to_string).collect();
     let mut note = format!("Read {documents}, one per {}", units.join(" or "));
@@ -148,6 +149,10 @@ fn note_reading(reader: Reader, context: &Context) {
     }
     context.note(note + ".");
     summary.chosen_text.iter().for_each(|name| note_chosen_text(name, context));
+}
+
+pub(crate) fn warn_of_unread(problems: &[String], context: &Context) {
+    problems.iter().for_each(|problem| context.warn(format!("left out {problem}")));
 }
 
 pub(crate) fn note_chosen_text(name: &str, context: &Context) {

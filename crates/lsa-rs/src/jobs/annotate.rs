@@ -88,6 +88,7 @@ impl Context {
         }
         let documents = table.rows.iter().filter(|row| row.text.is_some()).count();
         self.note(format!("Read {}, one per record.", counted(documents, "document")));
+        reading::warn_of_unread(&table.unread, self);
         table.chosen_text.iter().for_each(|name| reading::note_chosen_text(name, self));
         Ok(Sheet { table, names, path, encoding, output, request: request.clone(), context })
     }

@@ -90,6 +90,7 @@ impl Model {
                 score: hit.score,
                 start: passage.map(|[start, _]| start),
                 end: passage.map(|[_, end]| end),
+                page: documents.page(row)?,
                 excerpt: documents.excerpt(row)?.map(String::from),
                 matched: None,
                 related: None,

@@ -19,6 +19,9 @@ pub struct Match {
     /// The character after that passage's last.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<u64>,
+    /// The page or slide on which that passage starts, if its file has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
     /// The start of its text, if the model holds excerpts.
     pub excerpt: Option<String>,
     /// Its words that are in the query, if an explanation was asked for.

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::io::{Cursor, read_to_string};
 
+use lsa_core::PAGE_BREAK;
 use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
 use super::xml::{self, Markup};
+use crate::read::text::Extracted;
 use crate::read::{InputFormat, Problem, archive, html};
 
 /// A `Fallback` repeats a text box for older programs, and a `moveFrom` is where text used to be.
@@ -15,28 +17,39 @@ const OFFICE: Markup = Markup {
     hidden: &["Fallback", "moveFrom", "pPr", "fld"],
     paragraphs: &["p"],
     spaces: &["tab", "br", "cr"],
+    pages: &[],
 };
 
 const OPEN_DOCUMENT: Markup = Markup {
     text: &["p", "h"],
-    hidden: &["tracked-changes", "annotation", "note-citation", "binary-data"],
+    hidden: &["tracked-changes", "annotation", "note-citation", "binary-data", "notes"],
     paragraphs: &["p", "h"],
     spaces: &["s", "tab", "line-break"],
+    pages: &["page"],
 };
 
-/// The text of a file in one of these formats, with a blank line between paragraphs.
+/// Slides are pages. The others store no page numbers that can be trusted.
 pub(in crate::read) fn text(
     bytes: &[u8],
     format: InputFormat,
     memory: u64,
-) -> Result<String, Problem> {
+) -> Result<Extracted, Problem> {
     let (name, read): (_, fn(&mut Package) -> _) = match format {
         InputFormat::Docx => (".docx", word),
         InputFormat::Pptx => (".pptx", slides),
         InputFormat::Epub => (".epub", book),
-        _ => ("OpenDocument", |package| package.text("content.xml", &OPEN_DOCUMENT)),
+        _ => ("OpenDocument", open_document),
     };
-    read(&mut Package { archive: archive::open(bytes, name, memory / 3)?, name })
+    let text: String =
+        read(&mut Package { archive: archive::open(bytes, name, memory / 3)?, name })?;
+    Ok(match text.contains(PAGE_BREAK) && format != InputFormat::Epub {
+        true => Extracted::of_pages(text.split_terminator(PAGE_BREAK)),
+        false => Extracted { text, ..Extracted::default() },
+    })
+}
+
+fn open_document(package: &mut Package) -> Result<String, Problem> {
+    package.text("content.xml", &OPEN_DOCUMENT)
 }
 
 fn word(package: &mut Package) -> Result<String, Problem> {
@@ -53,7 +66,9 @@ fn slides(package: &mut Package) -> Result<String, Problem> {
     let files =
         package.attributes("ppt/_rels/presentation.xml.rels", "Relationship", ["Id", "Target"])?;
     let order = package.attributes("ppt/presentation.xml", "sldId", [":id"])?;
-    in_order(files, order, "ppt/").map(|slide| package.text(&slide, &OFFICE)).collect()
+    in_order(files, order, "ppt/")
+        .map(|slide| Ok(format!("{}{PAGE_BREAK}", package.text(&slide, &OFFICE)?)))
+        .collect()
 }
 
 fn book(package: &mut Package) -> Result<String, Problem> {

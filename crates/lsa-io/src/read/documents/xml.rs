@@ -13,6 +13,8 @@ pub(super) struct Markup {
     pub paragraphs: &'static [&'static str],
     /// Empty elements that stand for a space.
     pub spaces: &'static [&'static str],
+    /// Elements that are a slide each.
+    pub pages: &'static [&'static str],
 }
 
 /// With a blank line after each paragraph.
@@ -28,6 +30,12 @@ pub(super) fn text(xml: &str, markup: &Markup) -> Result<String, Error> {
             Event::Start(tag) => {
                 depth += usize::from(markup.text.contains(&tag.local_name().as_ref()));
                 end_paragraph(&mut text, markup.paragraphs.contains(&tag.local_name().as_ref()));
+            }
+            Event::End(tag) if markup.pages.contains(&tag.local_name().as_ref()) => {
+                text.push(lsa_core::PAGE_BREAK)
+            }
+            Event::Empty(tag) if markup.pages.contains(&tag.local_name().as_ref()) => {
+                text.push(lsa_core::PAGE_BREAK)
             }
             Event::End(tag) => {
                 depth -= usize::from(markup.text.contains(&tag.local_name().as_ref()));

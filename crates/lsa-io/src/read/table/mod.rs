@@ -22,6 +22,8 @@ pub struct Table {
     pub rows: Vec<TableRow>,
     /// The column that was taken for the text, if none had the text field's name.
     pub chosen_text: Option<String>,
+    /// The files that could not be read, or only in part, each with the reason.
+    pub unread: Vec<String>,
     /// The rows above the header.
     pub(crate) titles: Vec<Vec<Value>>,
     pub(crate) origin: Origin,
@@ -40,11 +42,12 @@ pub struct TableRow {
     number: Option<u64>,
 }
 
-/// The kinds of files that were read, which tell whether an option had any use.
+/// The kinds of files that were read, which tell whether an option had any use, and those that were not.
 #[derive(Default)]
 struct Seen {
     units: BTreeSet<Unit>,
     has_workbook: bool,
+    unread: Vec<String>,
 }
 
 /// The columns of a table that has one called `among`; `None` for any other file.
@@ -72,7 +75,7 @@ impl Table {
         let table = table.unless_empty(&place)?;
         match options.unused(&seen.units, seen.has_workbook) {
             Some(problem) => Err(place.error(problem)),
-            None => Ok(table),
+            None => Ok(Self { unread: seen.unread, ..table }),
         }
     }
 
@@ -106,7 +109,10 @@ impl Table {
         let (table, unit) = match source.open(options, &mut selector)? {
             Contents::Rows(rows) => (Self::of_rows(rows, selector, &source.place)?, Unit::Record),
             Contents::Text(lines) => of_text(lines, unit(Unit::Line))?,
-            Contents::Paragraphs(lines) => of_text(lines, unit(Unit::Paragraph))?,
+            Contents::Paragraphs(lines, left_out) => {
+                seen.unread.extend(left_out.map(|error| format!("part of {error}")));
+                of_text(lines, unit(Unit::Paragraph))?
+            }
         };
         seen.units.insert(unit);
         seen.has_workbook |= matches!(table.origin, Origin::Workbook(_));
@@ -121,7 +127,10 @@ impl Table {
         let mut chosen_text = None;
         for source in folder::sources(path, true, &options.left_out, &mut BTreeMap::new())? {
             let mut table = match Self::of_file(&source, options, seen) {
-                Err(error) if source.reason_to_skip(&error.problem).is_some() => continue,
+                Err(error) if source.reason_to_skip(&error.problem).is_some() => {
+                    seen.unread.push(error.as_reason());
+                    continue;
+                }
                 table => table?,
             };
             if source.partition.is_none() {
@@ -140,7 +149,14 @@ impl Table {
             });
         }
         let origin = origin.unwrap_or(Origin::Other);
-        Ok(Self { columns: columns.names, rows, chosen_text, titles: Vec::new(), origin })
+        Ok(Self {
+            columns: columns.names,
+            rows,
+            chosen_text,
+            unread: Vec::new(),
+            titles: Vec::new(),
+            origin,
+        })
     }
 
     /// Adds the columns `id` and `label` where they are lacking, to tell the files' rows apart.
@@ -183,7 +199,14 @@ impl Table {
         rows.truncate(rows.iter().rposition(|row| row.number.is_some()).map_or(0, |last| last + 1));
         match selector.never_seen() {
             Some(problem) => Err(place.error(problem)),
-            None => Ok(Self { columns: columns.names, rows, chosen_text, titles, origin }),
+            None => Ok(Self {
+                columns: columns.names,
+                rows,
+                chosen_text,
+                unread: Vec::new(),
+                titles,
+                origin,
+            }),
         }
     }
 
@@ -203,6 +226,7 @@ impl Table {
             columns: ["id", "label", "text"].map(String::from).into(),
             rows: rows.collect::<Result<_, _>>()?,
             chosen_text: None,
+            unread: Vec::new(),
             titles: Vec::new(),
             origin: Origin::Other,
         })
