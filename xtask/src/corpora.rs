@@ -9,6 +9,17 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use lsa_testkit::generate::{Zipf, word};
 
+/// The public collections of short texts, each with its number of classes.
+pub const SHORT_SETS: [(&str, usize); 7] = [
+    ("airline", 9),
+    ("stackoverflow", 20),
+    ("searchsnippets", 8),
+    ("biomedical", 20),
+    ("tweet89", 89),
+    ("googlenews", 152),
+    ("banking77", 77),
+];
+
 pub fn write_zipf(path: &Path) -> Result<()> {
     write_texts(path, Zipf { length: 150, themes: 40, ..Zipf::new(20_000, 100_000, 0) }.texts())
 }

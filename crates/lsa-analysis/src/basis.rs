@@ -4,7 +4,7 @@ use lsa_core::{Csr, CsrView, ThemeId};
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
 use lsa_model::{Folded, Model, sum_rows};
-use lsa_neighbors::{Hit, Points, top};
+use lsa_neighbors::{Hit, Points, joined_points, top};
 
 use crate::error::Result;
 
@@ -66,8 +66,8 @@ pub(crate) fn annotate_counts(
                 .ok()
                 .map(|space| space.fold_in(weighted.clone()).map(Folded::into_points))
                 .transpose()?;
-            cluster_points(model, dense.as_ref().map(Panel::view), weighted.view())?
-                .nearest_centres(centres, 2)
+            let vectors = cluster_points(model, dense.as_ref().map(Panel::view), weighted.view())?;
+            Points::Sparse(joined_points(weighted.view(), &vectors)).nearest_centres(centres, 2)
         }
         Basis::Shares => by_scores(weighted, &<[f32]>::to_vec)?,
         Basis::Poles(poles) => by_scores(weighted, &|vector| {

@@ -3,7 +3,7 @@
 use lsa_core::{RowId, TermId, ThemeId};
 use lsa_eval::{Contingency, coherence};
 use lsa_model::Model;
-use lsa_neighbors::{KMeansOptions, TopN};
+use lsa_neighbors::{Groups, KMeansOptions, TopN};
 use rayon::prelude::*;
 
 use crate::basis::{Basis, cluster_points, members, themes_of_whole_documents};
@@ -11,6 +11,8 @@ use crate::error::Result;
 use crate::names::{distinctive_terms, names};
 
 const TYPICAL: usize = 3;
+/// A text with this many terms is long enough to be typical.
+const TELLING: usize = 8;
 
 /// The groups of a model's documents, from the largest down.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +23,7 @@ pub struct Clusters {
     pub of_documents: Vec<Option<ThemeId>>,
     /// The groups.
     pub clusters: Vec<Cluster>,
+    pub(crate) basis: Basis,
 }
 
 /// One group.
@@ -42,11 +45,12 @@ pub struct Cluster {
     pub npmi: f64,
 }
 
-/// Clusters the directions of the documents' vectors with k-means.
+/// Clusters the documents by their vectors and their terms, as [`KMeansOptions::group`] does.
 pub fn cluster(model: &Model, options: &KMeansOptions) -> Result<Clusters> {
     let weighted = model.weighted_documents()?;
     let points = cluster_points(model, None, weighted.view())?;
-    let found = options.fit(&points)?;
+    let Groups { clustering: found, centres } = options.group(weighted.view(), &points)?;
+    let basis = Basis::Centres(centres);
     let assignments: Vec<_> =
         found.assignments.iter().map(|cluster| cluster.map(ThemeId)).collect();
     let rows = members(&assignments, found.clusters);
@@ -58,14 +62,20 @@ pub fn cluster(model: &Model, options: &KMeansOptions) -> Result<Clusters> {
     let names = names(model, &terms)?;
     let coherences = coherence(weighted.view(), &terms);
     let of_documents = match model.documents().has_passages() {
-        true => themes_of_whole_documents(model, &Basis::Centres(points.centres(&rows)))?,
+        true => themes_of_whole_documents(model, &basis)?,
         false => assignments.clone(),
     };
     let documents = members(&of_documents, found.clusters);
 
     let describe = |(cluster, (rows, terms)): (usize, (&Vec<usize>, Vec<usize>))| {
         let mut nearest = TopN::new(model.documents().rows_to_find(TYPICAL));
-        rows.iter().for_each(|&row| nearest.offer(row, -found.distances[row]));
+        // A text of one known word is near its centre, and shows little.
+        let length = |row: usize| weighted.indptr().outer_inds_sz(row).len();
+        let usual = rows.iter().map(|&row| length(row)).sum::<usize>() / rows.len().max(1);
+        for &row in rows {
+            let penalty = if length(row) < usual.min(TELLING) { 4.0 } else { 0.0 };
+            nearest.offer(row, -found.distances[row] - penalty);
+        }
         let mut typical = nearest.into_hits();
         model.documents().keep_best_passages(&mut typical)?;
         typical.truncate(TYPICAL);
@@ -81,5 +91,5 @@ pub fn cluster(model: &Model, options: &KMeansOptions) -> Result<Clusters> {
         })
     };
     let clusters = rows.iter().zip(terms).enumerate().map(describe).collect::<Result<_>>()?;
-    Ok(Clusters { assignments, of_documents, clusters })
+    Ok(Clusters { assignments, of_documents, clusters, basis })
 }

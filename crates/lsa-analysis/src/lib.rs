@@ -39,7 +39,7 @@ mod words;
 
 pub use baseline::Baseline;
 pub use basis::{Annotation, Sign};
-pub use classify::{Prediction, classify};
+pub use classify::{Prediction, classify, guesses, worth_coding};
 pub use clusters::{Cluster, Clusters, cluster};
 pub use cohesion::{Cohesion, TextUnit, cohesion};
 pub use collocations::{Collocation, CollocationOptions, Ranking, avoided_pairs, collocations};

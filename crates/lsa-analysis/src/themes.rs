@@ -7,9 +7,7 @@ use lsa_linalg::faer::RowRef;
 use lsa_model::{Geometry, Model};
 use lsa_neighbors::{KMeansOptions, top};
 
-use crate::basis::{
-    Annotation, Basis, Sign, annotate_counts, cluster_points, members, themes_of_whole_documents,
-};
+use crate::basis::{Annotation, Basis, Sign, annotate_counts, members, themes_of_whole_documents};
 use crate::clusters::{Clusters, cluster};
 use crate::error::Result;
 use crate::names::{distinctive_terms, names};
@@ -41,7 +39,7 @@ impl Themes {
 pub fn themes(model: &Model, clustering: &KMeansOptions) -> Result<Themes> {
     match model.info().fitted.geometry() {
         Some(Geometry::Mixes) if clustering.clusters.is_none() => topic_themes(model),
-        _ => cluster_themes(model, &cluster(model, clustering)?),
+        _ => Ok(cluster_themes(&cluster(model, clustering)?)),
     }
 }
 
@@ -85,16 +83,14 @@ fn with_documents(
     Ok(Themes { names, assignments, of_documents, basis })
 }
 
-/// Clusters of this model as themes.
-pub fn cluster_themes(model: &Model, found: &Clusters) -> Result<Themes> {
-    let points = cluster_points(model, None, model.weighted_documents()?.view())?;
-    let centres = points.centres(&members(&found.assignments, found.clusters.len()));
-    Ok(Themes {
+/// Clusters as themes.
+pub fn cluster_themes(found: &Clusters) -> Themes {
+    Themes {
         names: found.clusters.iter().map(|cluster| cluster.name.clone()).collect(),
         assignments: found.assignments.clone(),
         of_documents: found.of_documents.clone(),
-        basis: Basis::Centres(centres),
-    })
+        basis: found.basis.clone(),
+    }
 }
 
 /// The theme of each text. One without a known word has none.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sequences::MAX_WORDS;
 use crate::{Corpus, CountError, Counter, Language, LanguageChoice, Ngrams, Strings, TermShape};
 
 /// How text is cut into words.
@@ -39,6 +40,8 @@ pub struct TextOptions {
     /// Whether phrases are wanted. The corpus then records where punctuation and stop words break
     /// a run of words.
     pub phrases: bool,
+    /// Runs of words that count as terms too, however rare they are.
+    pub given_phrases: Vec<String>,
     /// The length in words of the [`passages`](crate::passages) that the caller cuts documents into.
     pub passages: Option<usize>,
     /// N-grams, a pattern, accents and a fixed vocabulary.
@@ -58,6 +61,7 @@ impl Default for TextOptions {
             stem: true,
             numbers: true,
             phrases: false,
+            given_phrases: Vec::new(),
             passages: None,
             shape: TermShape::default(),
             chinese_pairs: false,
@@ -114,6 +118,10 @@ impl TextOptions {
         for word in analyzer.spell_out(named).iter() {
             analyzer.stop_words.remove(&*analyzer.fold(word).into_owned());
         }
+        if analyzer.shape.characters.is_none() && !analyzer.shape.has_word_ngrams() {
+            let runs = self.given_phrases.iter().flat_map(|phrase| analyzer.runs_of_terms(phrase));
+            analyzer.phrases = runs.filter(|run| run.len() > 1).map(|run| run.join(" ")).collect();
+        }
         Analyzer { syllable_pairs: self.chinese_pairs && has_korean, ..analyzer }
     }
 }
@@ -158,6 +166,18 @@ impl Analyzer {
     pub fn language_names(&self) -> String {
         let names: Vec<_> = self.languages().map(Language::name).collect();
         if names.is_empty() { "none".into() } else { names.join(",") }
+    }
+
+    /// The terms of a few words, in runs that could each be a phrase. A stop word ends a run.
+    pub fn runs_of_terms(&self, words: &str) -> Vec<Vec<String>> {
+        let words_alone = Self { syllable_pairs: false, ..self.clone() };
+        let terms = self.terms(&words_alone.spell_out([words].into_iter()));
+        let terms: Vec<String> = terms.iter().map(String::from).collect();
+        terms
+            .split(String::is_empty)
+            .flat_map(|run| run.chunks(MAX_WORDS))
+            .map(<[_]>::to_vec)
+            .collect()
     }
 
     /// The term of each entry of the fixed vocabulary, if there is one. It is empty for a stop word.

@@ -70,7 +70,10 @@ pub(crate) struct Worker {
 impl Counter {
     /// A counter for a new collection.
     pub fn new(options: &TextOptions) -> Self {
-        Self::with_rules(Rules::Open(options.clone()), options.phrases)
+        Self::with_rules(
+            Rules::Open(options.clone()),
+            options.phrases || !options.given_phrases.is_empty(),
+        )
     }
 
     /// A counter for more text of a collection that was read before.

@@ -4,8 +4,11 @@
 use lsa_io::{ReadOptions, Reader, Table};
 use lsa_testkit::pdf::{file, lines};
 
-/// Each paragraph with its page, and the warnings; or the error.
-fn read(bytes: Vec<u8>) -> Result<(Vec<(u32, String)>, Vec<String>), String> {
+/// Each with its page.
+type Paragraphs = Vec<(u32, String)>;
+
+/// The paragraphs and the warnings, or the error.
+fn read(bytes: Vec<u8>) -> Result<(Paragraphs, Vec<String>), String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.pdf");
     std::fs::write(&path, bytes).unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lsa_core::{Csr, CsrView};
 use lsa_linalg::faer::reborrow::ReborrowMut;
 use lsa_linalg::faer::{MatMut, MatRef};
-use lsa_linalg::{Real, multiply};
+use lsa_linalg::{Panel, Real, multiply};
 use lsa_sparse::{check_counts, filter_entries, transpose};
 
 use crate::LpiError;
@@ -66,6 +66,28 @@ impl Affinity {
     /// The number of classes, if it was made of them.
     pub fn classes(&self) -> Option<usize> {
         Some(self.classes.len()).filter(|&classes| classes > 0)
+    }
+
+    /// If it joins only classes: all its leading eigenvectors, which need no solver. Each sets one
+    /// class against those before it, as Helmert's contrasts do.
+    pub(crate) fn class_contrasts<T: Real>(&self, count: usize) -> Option<Panel<T>> {
+        if self.edges.nnz() > 0 || self.classes.len() != count + 1 {
+            return None;
+        }
+        let mut rows = Panel::zeros(self.classes.len(), count);
+        let mut earlier = self.classes[0].len() as f64;
+        for (at, members) in self.classes[1..].iter().enumerate() {
+            let own = members.len() as f64;
+            let length = (earlier * own * (earlier + own)).sqrt();
+            (0..=at).for_each(|class| rows.row_mut(class)[at] = T::of(-own / length));
+            rows.row_mut(at + 1)[at] = T::of(earlier / length);
+            earlier += own;
+        }
+        let mut contrasts = Panel::zeros(self.degrees.len(), count);
+        for (class, members) in self.classes.iter().enumerate() {
+            members.iter().for_each(|&row| contrasts.row_mut(row).copy_from_slice(rows.row(class)));
+        }
+        Some(contrasts)
     }
 
     /// Documents that have an edge.

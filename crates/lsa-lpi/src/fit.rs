@@ -1,5 +1,7 @@
 //! Options, and the steps that both solvers share.
 
+use std::borrow::Cow;
+
 use lsa_core::{CsrView, Progress};
 use lsa_linalg::{Centered, Operator, Panel, Real, SparseOperator};
 use serde::{Deserialize, Serialize};
@@ -130,7 +132,13 @@ impl LpiOptions {
         given: &Affinity,
         progress: &dyn Progress,
     ) -> Result<(Lpi<T>, LpiReport), LpiError> {
-        let (graph, pairs) = without_cliques::<T>(given, self, progress)?;
+        let (graph, targets, has_converged) = match given.class_contrasts(self.dimensions) {
+            Some(contrasts) => (Cow::Borrowed(given), contrasts, true),
+            None => {
+                let (graph, pairs) = without_cliques::<T>(given, self, progress)?;
+                (graph, pairs.vectors, pairs.converged)
+            }
+        };
         let roots = root_degrees(&graph);
         let uncentered = ScaledRows::new(rows, squares, &roots);
         let b = Centered::along(&uncentered, roots.clone())?;
@@ -139,7 +147,7 @@ impl LpiOptions {
         }
         let ridge = self.ridge * uncentered.magnitude().energy / graph.linked() as f64;
         let (map, converged) = match self.solver {
-            Solver::Regression => regression::ridge(&b, pairs.vectors, ridge, self, progress)?,
+            Solver::Regression => regression::ridge(&b, targets, ridge, self, progress)?,
             Solver::Direct { span } => {
                 direct::solve::<T>(&b, &graph, (span, self.dimensions), ridge, self, progress)?
             }
@@ -165,7 +173,7 @@ impl LpiOptions {
             Panel::from_fn(map.rows(), live.len(), |term, at| map.row(term)[live[at]] * scale[at]);
         lsa_svd::fix_signs(&mut components);
         let report = LpiReport {
-            converged: converged && pairs.converged,
+            converged: converged && has_converged,
             eigenvalues: live.iter().map(|&at| (1.0 - kept[at] / squares[at]).max(0.0)).collect(),
             pieces: given.pieces().len(),
             isolated: rows.shape().0 - given.linked(),

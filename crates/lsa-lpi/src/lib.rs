@@ -30,6 +30,7 @@ mod direct;
 mod embedding;
 mod error;
 mod fit;
+mod guided;
 mod lpi;
 mod regression;
 mod weighted;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound(serialize = "T: Real + Serialize", deserialize = "T: Real + Deserialize<'de>"))]
 pub struct Lpi<T: Real> {
-    /// A row for each term. The largest entry of each column is positive.
+    /// A row for each term. Unless the fit was guided, the largest entry of each column is positive.
     pub components: Panel<T>,
     /// Where the degree-weighted mean of the documents lands.
     pub offset: Vec<f64>,

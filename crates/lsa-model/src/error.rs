@@ -55,6 +55,11 @@ pub enum ModelError {
         "this needs labelled documents, and there are none; give them a label field, or put them in subfolders"
     )]
     NoLabels,
+    /// A codebook alone teaches nothing about these documents.
+    #[error(
+        "the documents hold the keywords of fewer than two of the codebook's names; give words that they use"
+    )]
+    NoKeywords,
     /// The names given for a matrix do not suit it.
     #[error(
         "each of the matrix's {0} needs one name of its own; `{1}` is empty, repeated or left over"

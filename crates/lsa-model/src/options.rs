@@ -15,7 +15,8 @@ pub struct FitOptions {
     pub method: Method,
     /// Which terms the reducer sees. The model keeps the counts of all.
     pub terms: TermOptions,
-    /// By default TF-IDF: for supervised LPI times [`lsa_weight::class_factors`]. PLSI takes raw counts.
+    /// By default TF-IDF: for supervised LPI times [`lsa_weight::class_factors`], and for LPI
+    /// of short texts with the root of IDF. PLSI takes raw counts.
     pub weighting: Option<Weighting>,
     /// Whether to also fit a PLSI ensemble and a neighbour graph, for the best blended search.
     pub thorough: bool,

@@ -8,11 +8,11 @@ use crate::Points;
 
 const MAX_ITERATIONS: usize = 100;
 /// Restarts see at most this many points; the best then goes on with all.
-const SAMPLE: usize = 20_000;
+pub(crate) const SAMPLE: usize = 20_000;
 /// The number of clusters is chosen on at most this many points.
 const CHOICE_SAMPLE: usize = 4000;
 const MOST_CHOSEN: usize = 20;
-const ALTERNATIVES: usize = 10;
+pub(crate) const ALTERNATIVES: usize = 10;
 
 /// How to cluster.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub struct KMeansOptions {
 
 impl Default for KMeansOptions {
     fn default() -> Self {
-        Self { clusters: None, restarts: 30, seed: 0 }
+        Self { clusters: None, restarts: 4, seed: 0 }
     }
 }
 
@@ -59,14 +59,9 @@ pub struct Clustering {
 impl KMeansOptions {
     /// Clusters the points that are not zero.
     pub fn fit(&self, points: &Points) -> Result<Clustering, TooManyClusters> {
-        let lengths = points.squared_lengths();
-        let mut rows: Vec<usize> = (0..lengths.len()).filter(|&row| lengths[row] > 0.0).collect();
-        Rng::with_seed(self.seed).shuffle(&mut rows);
+        let size = points.shape().0;
+        let (rows, k) = self.rows_and_clusters(points)?;
         let leading = |n: usize| Set::new(points.select(&rows[..n.min(rows.len())]));
-        if rows.is_empty() || self.clusters > Some(rows.len()) {
-            return Err(TooManyClusters { asked: self.clusters.unwrap_or(1), max: rows.len() });
-        }
-        let k = self.clusters.unwrap_or_else(|| leading(CHOICE_SAMPLE).choose_k(self.seed)).max(1);
         let all = leading(rows.len());
         let sample = (rows.len() > SAMPLE.max(20 * k)).then(|| leading(SAMPLE.max(20 * k)));
         let runs = |set: &Set| set.runs(k, self.restarts, self.seed);
@@ -78,20 +73,15 @@ impl KMeansOptions {
             .into_iter();
         let best = all.lloyd(runs.next().expect("there is a run").centres);
 
-        let mut order: Vec<usize> = (0..k).collect();
-        let mut sizes = vec![0; k];
-        best.nearest.iter().for_each(|nearest| sizes[nearest.centre] += 1);
-        order.sort_by_key(|&cluster| std::cmp::Reverse(sizes[cluster]));
-        let mut numbers = vec![0; k];
-        order.iter().enumerate().for_each(|(number, &cluster)| numbers[cluster] = number);
+        let numbers = numbers_by_size(best.nearest.iter().map(|nearest| nearest.centre), k);
         let by_point = |nearest: &[Nearest]| {
-            let mut assignments = vec![None; lengths.len()];
+            let mut assignments = vec![None; size];
             rows.iter()
                 .zip(nearest)
                 .for_each(|(&row, nearest)| assignments[row] = Some(numbers[nearest.centre]));
             assignments
         };
-        let mut distances = vec![0.0; lengths.len()];
+        let mut distances = vec![0.0; size];
         rows.iter()
             .zip(&best.nearest)
             .for_each(|(&row, nearest)| distances[row] = nearest.distance);
@@ -106,6 +96,40 @@ impl KMeansOptions {
             alternatives,
         })
     }
+
+    /// The points that are not zero, shuffled, and the number of clusters to make of them.
+    pub(crate) fn rows_and_clusters(
+        &self,
+        points: &Points,
+    ) -> Result<(Vec<usize>, usize), TooManyClusters> {
+        let lengths = points.squared_lengths();
+        let mut rows: Vec<usize> = (0..lengths.len()).filter(|&row| lengths[row] > 0.0).collect();
+        Rng::with_seed(self.seed).shuffle(&mut rows);
+        if rows.is_empty() || self.clusters > Some(rows.len()) {
+            return Err(TooManyClusters { asked: self.clusters.unwrap_or(1), max: rows.len() });
+        }
+        let choose =
+            || Set::new(points.select(&rows[..CHOICE_SAMPLE.min(rows.len())])).choose_k(self.seed);
+        let k = self.clusters.unwrap_or_else(choose).max(1);
+        Ok((rows, k))
+    }
+}
+
+/// The number of each of `k` clusters, if they are numbered from the largest down.
+pub(crate) fn numbers_by_size(owners: impl Iterator<Item = usize>, k: usize) -> Vec<usize> {
+    let mut sizes = vec![0; k];
+    owners.for_each(|owner| sizes[owner] += 1);
+    let mut order: Vec<usize> = (0..k).collect();
+    order.sort_by_key(|&cluster| std::cmp::Reverse(sizes[cluster]));
+    let mut numbers = vec![0; k];
+    order.iter().enumerate().for_each(|(number, &cluster)| numbers[cluster] = number);
+    numbers
+}
+
+/// The cluster of each point after one run. No point may be zero.
+pub(crate) fn one_run(points: &Points, k: usize, seed: u64) -> Result<Vec<usize>, TooManyClusters> {
+    let run = Set::new(points.clone()).runs(k, 1, seed)?.swap_remove(0);
+    Ok(run.nearest.iter().map(|nearest| nearest.centre).collect())
 }
 
 struct Set {

@@ -104,13 +104,13 @@ pub fn drive_lpi<'py>(matrix: &Any<'py>, request: LpiRequest) -> Attributes<'py>
         };
         let (lpi, fit) = run_apart(matrix.py(), |progress| {
             let classes = request.classes(squares.len())?;
-            let empty: Vec<_> = (0..squares.len()).filter(|&row| squares[row] == 0.0).collect();
-            Ok(request.settings().fit_by(
+            Ok(request.settings().fit_by::<T>(
+                &rows,
+                squares,
                 &classes,
-                &empty,
                 request.seed,
                 graph,
-                |options, graph| options.fit_operator::<T>(&rows, squares, graph, &**progress),
+                &**progress,
             )?)
         })?;
         lpi_attributes(matrix.py(), lpi.components, fit)

@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::driver::{drive_lpi, drive_plsi, drive_svd};
     #[pymodule_export]
-    use crate::lpi::fit_lpi;
+    use crate::lpi::{fit_lpi, group};
     #[pymodule_export]
     use crate::model::NativeModel;
     #[pymodule_export]

@@ -4,9 +4,10 @@ use anyhow::Result;
 use lsa_linalg::Panel;
 use lsa_lpi::LpiOptions;
 use lsa_model::{LpiFit, LpiSettings};
+use lsa_neighbors::{KMeansOptions, Points};
 use pyo3::prelude::*;
 
-use crate::arrays::{Any, Float, Sparse, in_precision, panel};
+use crate::arrays::{Any, Float, Matrix, Sparse, in_precision, panel};
 use crate::attributes::{Attributes, attributes};
 use crate::work::run;
 
@@ -65,4 +66,23 @@ pub fn fit_lpi<'py>(rows: &Any<'py>, request: LpiRequest) -> Attributes<'py> {
         lpi_attributes(matrix.py(), lpi.components, fit)
     }
     in_precision!(rows, typed(rows, request))
+}
+
+/// The cluster of each row, given its vector too. An empty row has none.
+#[pyfunction]
+pub fn group(
+    rows: &Any,
+    vectors: Matrix<f32>,
+    clusters: Option<usize>,
+    seed: u64,
+) -> PyResult<Vec<Option<usize>>> {
+    let sparse = Sparse::<f32>::of(rows)?;
+    let parts = sparse.parts()?;
+    let vectors = vectors.as_array();
+    let vectors = Panel::from_fn(vectors.nrows(), vectors.ncols(), |row, at| vectors[(row, at)]);
+    run(rows.py(), usize::MAX, |_| {
+        let points = Points::unit_dense(vectors.view(), LpiFit::CLUSTER_SOFTNESS);
+        let options = KMeansOptions { clusters, seed, ..KMeansOptions::default() };
+        Ok(options.group(parts.view()?, &points)?.clustering.assignments)
+    })
 }

@@ -210,3 +210,13 @@ def test_a_rank_below_k_converges(dtype):
     matrix = (random.standard_normal((1000, 5)) @ random.standard_normal((5, 800))).astype(dtype)
     expected = [*np.linalg.svd(matrix.astype(float), compute_uv=False)[:5], 0, 0, 0, 0, 0]
     np.testing.assert_allclose(TruncatedSVD(10).fit(matrix).singular_values_, expected, 1e-5)
+
+
+def test_lpi_clusters_short_texts_by_subject():
+    random = np.random.default_rng(0)
+    subjects = np.arange(300) % 3
+    texts = [" ".join(f"w{s}x{n}" for n in random.integers(15, size=4)) for s in subjects]
+    rows = TfidfVectorizer().fit_transform([*texts, ""])
+    found = LPI(random_state=0).fit(rows).cluster(rows, 3)
+    assert found[-1] == -1
+    assert len(set(zip(subjects, found, strict=False))) == len(set(found[:-1])) == 3

@@ -29,6 +29,15 @@ pub(crate) fn describe_fit(info: &Info, context: &Context) {
     let min_df = describe_frequency(info.min_df);
     context.note(format!("Fitted {method}{k} on {terms} (--min-df {min_df})."));
     info.summary().notes.into_iter().for_each(|note| context.note(note));
+    if let Some(unused) = info.fitted.labeller().map(|labeller| &labeller.unused_keywords)
+        && !unused.is_empty()
+    {
+        let quoted: Vec<_> = unused.iter().map(|word| format!("`{word:.60}`")).collect();
+        context.warn(format!(
+            "these keywords are stop words or in no document, and count for nothing: {}",
+            quoted.join(", ")
+        ));
+    }
     if info.analyzer.passages.is_some() {
         context.note(format!("Cut them into {}.", counted(info.documents, "passage")));
     } else if info.tokens / info.documents as f64 > LONG_DOCUMENT {

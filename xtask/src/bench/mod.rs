@@ -8,6 +8,7 @@ macro_rules! args {
 mod annotate;
 mod bindings;
 mod case;
+mod clusters;
 mod limits;
 mod lpi;
 mod lsa;
@@ -41,6 +42,8 @@ enum Stage {
     /// The coherence of PLSI's topics
     Topics,
     Lpi,
+    /// Short texts, beside MiniLM, which it downloads; needs --data
+    Clusters,
     Search,
     /// Needs --data
     Words,
@@ -103,12 +106,20 @@ impl Bench {
             };
             match (stage, &self.data) {
                 (Stage::Documents, Some(data)) => read::documents(tools, data)?,
+                (Stage::Clusters, Some(data)) => clusters::short_texts(tools, data)?,
                 (Stage::Words, Some(data)) => words::vectors(tools, data)?,
                 (Stage::Collocations, Some(data)) => words::collocations(tools, data)?,
                 (Stage::Annotate, Some(data)) if tools.with_peers => {
                     annotate::spreadsheet(tools, data)?
                 }
-                (Stage::Words | Stage::Collocations | Stage::Annotate | Stage::Documents, None) => {
+                (
+                    Stage::Words
+                    | Stage::Collocations
+                    | Stage::Annotate
+                    | Stage::Clusters
+                    | Stage::Documents,
+                    None,
+                ) => {
                     eprintln!("Leaving out a stage that needs --data.")
                 }
                 (Stage::Scale, _) if !self.stages.is_empty() => {
@@ -128,6 +139,7 @@ impl Bench {
                     Stage::Words
                     | Stage::Collocations
                     | Stage::Annotate
+                    | Stage::Clusters
                     | Stage::Documents
                     | Stage::Scale => {}
                     Stage::Search => {

@@ -5,13 +5,11 @@ use std::convert::Infallible;
 use anyhow::Result;
 use lsa_analysis::KMeansOptions;
 use lsa_core::Silent;
-use lsa_model::{
-    Collection, Dimensions, Document, LpiSettings, Method, PlsiSettings, SvdSettings, TextOptions,
-    TopicCount,
-};
+use lsa_model::{Collection, Document, LpiSettings, Method, PlsiSettings, TextOptions, TopicCount};
 use lsa_sparse::select_rows;
 
 use super::{Sheet, count, fit};
+use crate::corpora::SHORT_SETS;
 
 const R8: [&str; 8] = ["acq", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade"];
 
@@ -19,40 +17,23 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
     let news = count(sheet.documents("20news", &[])?)?;
     let r8 = R8.map(|label| ("label", label));
     let r8_in_splits = [&r8[..], &[("split", "train"), ("split", "test")]].concat();
-    for (name, collection, classes, floor) in [
-        ("tdt2-top30", &largest_classes(sheet, "cai/tdt2-top30")?, 30, 0.83),
-        ("cai/reuters, 30 classes", &largest_classes(sheet, "cai/reuters")?, 30, 0.43),
-        ("20news", &news, 20, 0.66),
-        ("R8", &count(sheet.documents("reuters", &r8_in_splits)?)?, 8, 0.0),
-        ("de-news", &count(sheet.documents("multilingual/de-news", &[])?)?, 9, 0.0),
-        ("zh-news", &count(sheet.documents("multilingual/zh-news", &[])?)?, 10, 0.0),
+    for (name, collection, floor) in [
+        ("tdt2-top30", &largest_classes(sheet, "cai/tdt2-top30")?, 0.83),
+        ("cai/reuters, 30 classes", &largest_classes(sheet, "cai/reuters")?, 0.43),
+        ("20news", &news, 0.7),
+        ("R8", &count(sheet.documents("reuters", &r8_in_splits)?)?, 0.52),
+        ("de-news", &count(sheet.documents("multilingual/de-news", &[])?)?, 0.5),
+        ("zh-news", &count(sheet.documents("multilingual/zh-news", &[])?)?, 0.5),
     ] {
-        let nmi = |method| -> Result<f64> {
-            let model = fit(collection, method)?;
-            Ok(lsa_analysis::score_clusters(
-                &model,
-                &lsa_analysis::cluster(
-                    &model,
-                    &KMeansOptions { clusters: Some(classes), ..Default::default() },
-                )?,
-            )?
-            .nmi)
-        };
-        let lsa = |k| {
-            nmi(Method::Lsa(SvdSettings {
-                dimensions: Dimensions::Exactly(k),
-                ..Default::default()
-            }))
-        };
-        let lsa = lsa(classes)?.max(lsa(100)?);
-        let lpi =
-            nmi(Method::Lpi(LpiSettings { dimensions: Some(classes), ..Default::default() }))?;
-        sheet.figure(
-            &format!("{name}: NMI of LPI (LSA has {lsa:.3})"),
-            lpi,
-            f64::max(floor, lsa - 0.03),
-        );
+        sheet.figure(&format!("{name}: NMI of clusters"), nmi(collection)?, floor);
     }
+    let mut sum = 0.0;
+    for (name, _) in SHORT_SETS {
+        let nmi = nmi(&count(sheet.documents(&format!("short/{name}"), &[])?)?)?;
+        sheet.figure(&format!("{name}: NMI of clusters"), nmi, 0.0);
+        sum += nmi;
+    }
+    sheet.figure("The mean of those seven", sum / SHORT_SETS.len() as f64, 0.62);
 
     for (name, folder, filters, floor) in [
         ("20news", "20news", &[][..], 0.85),
@@ -88,6 +69,14 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         .sum::<f64>();
     sheet.figure("20news: NPMI of 32 PLSI topics", npmi / 32.0, 0.3);
     Ok(())
+}
+
+/// Of the clusters that `lsa cluster` finds, given the number of classes.
+fn nmi(collection: &Collection) -> Result<f64> {
+    let groups = Some(collection.classes().names.len());
+    let model = fit(collection, Method::Lpi(LpiSettings { groups, ..Default::default() }))?;
+    let options = KMeansOptions { clusters: groups, ..Default::default() };
+    Ok(lsa_analysis::score_clusters(&model, &lsa_analysis::cluster(&model, &options)?)?.nmi)
 }
 
 fn supervised_accuracy(training: Vec<Document>, test: Vec<Document>) -> Result<f64> {

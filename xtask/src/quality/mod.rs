@@ -1,5 +1,6 @@
 //! `cargo xtask quality`: every method's quality on the public data, held to a floor.
 
+mod coding;
 mod labels;
 mod search;
 mod texts;
@@ -25,6 +26,7 @@ impl Quality {
     pub fn run(self) -> Result<()> {
         let mut sheet = Sheet { data: self.data, passed: 0, failed: 0 };
         labels::check(&mut sheet)?;
+        coding::check(&mut sheet)?;
         search::check(&mut sheet)?;
         words::check(&mut sheet)?;
         texts::check(&mut sheet)?;

@@ -7,7 +7,7 @@ use lsa_rs::{Error, Result};
 use crate::model_source::ModelSource;
 use crate::session::Session;
 
-/// Write a table again, with each row's theme added; documents get PLSI
+/// Write a table again, with each row's theme added; documents get PLSI, or their own labels if only some have one
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  lsa annotate stories.xlsx -o themes.xlsx\n  lsa annotate stories.lsa new.csv -o new-themes.csv"
@@ -34,7 +34,7 @@ impl Annotate {
         let table = self.model.input(std::slice::from_ref(path));
         let sheet = session.context.read_sheet(table, Some(&self.output), &self.request)?;
         let model = match *path == self.model.path {
-            true => sheet.fit(&self.model.fit.for_purpose(Purpose::Topics))?,
+            true => sheet.fit(&self.model.fit.for_purpose(sheet.purpose()))?,
             false => self.model.load_beside_input(Purpose::Topics, sheet.context())?,
         };
         model.annotate(sheet).map(drop)

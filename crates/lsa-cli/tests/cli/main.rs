@@ -1,6 +1,7 @@
 //! The command, run as users run it.
 
 mod analyst;
+mod coding;
 mod errors;
 mod every_method;
 mod files;

@@ -7,7 +7,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use lsa_core::category_key;
 
 /// The distinct labels of some documents. Spellings of one value, such as `1` and `1.0`, are one label.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Classes {
     /// The labels, in byte order.
     pub names: Vec<String>,

@@ -1,21 +1,21 @@
 //! Counted rows whose terms and place are chosen, and the fit of a method to them.
 
 use lsa_core::{Progress, RowBlocks};
-use lsa_counts::{Frequency, Lexicon, Tally, merge_columns};
+use lsa_counts::{Frequency, Lexicon, Tally};
 use lsa_linalg::Panel;
-use lsa_weight::class_factors;
 
 use super::draft::{Draft, Target};
+use super::labels::{adjust_for_lpi, labels_of};
 use super::plan::{Needs, Plan, bounds_of_fit};
 use super::tallied::Tallied;
-use super::weighers::{Pruned, fit_weighers, kept_terms};
+use super::weighers::{fit_weighers, kept_terms};
 use crate::blocks::Blocks;
 use crate::budget::{Budget, Place, Sizes};
 use crate::corpus::collection::Collection;
 use crate::error::{ModelError, Result};
 use crate::info::Info;
 use crate::method::Method;
-use crate::method::contract::{Job, Settings};
+use crate::method::contract::{Job, Labels, Settings};
 use crate::method::plsi::PlsiSettings;
 use crate::method::vectors::{Geometry, empty_rows};
 use crate::model::Model;
@@ -29,8 +29,7 @@ pub struct Counted {
     pub(crate) column_of: Vec<u32>,
     pub(crate) min_df: Frequency,
     pub(crate) plan: Plan,
-    /// The label of each row, if the fit is supervised.
-    classes: Vec<Option<usize>>,
+    labels: Labels,
     options: FitOptions,
     budget: Budget,
 }
@@ -61,18 +60,14 @@ impl Counted {
         let Tallied { analyzer, lexicon, statistics, sizes, .. } = &tallied;
         let (column_of, min_df) =
             options.terms_in_force().columns(analyzer, lexicon, sizes.rows, statistics)?;
-        let mut sizes = Sizes { terms: kept_terms(&column_of).count(), ..*sizes };
-        let mut classes = Vec::new();
-        if options.method.is_supervised() {
-            let found = Documents::open(&tallied.container, sizes.rows)?.classes()?;
-            sizes.labels = found.names.len();
-            classes = found.of_row;
-        }
+        let labels = labels_of(&tallied, &column_of, options)?;
+        let terms = kept_terms(&column_of).count();
+        let sizes = Sizes { terms, labels: labels.classes.names.len(), ..*sizes };
         let needs = Needs::of_fit(options, sizes);
         let plan = Plan::choose(sizes, needs, bounds_of_fit(options, budget))?;
         let options = options.clone();
         let budget = budget.clone();
-        Ok(Self { tallied, column_of, min_df, plan, classes, options, budget })
+        Ok(Self { tallied, column_of, min_df, plan, labels, options, budget })
     }
 
     /// Whether the fit will keep its rows in temporary files.
@@ -83,7 +78,7 @@ impl Counted {
     /// Fits the model, with PLSI perhaps starting from the topics of an earlier one. A model that
     /// spilled keeps its large arrays in temporary files until it is saved.
     pub fn fit(self, earlier: Option<&Model>, progress: &dyn Progress) -> Result<Model> {
-        let Self { mut tallied, column_of, min_df, plan, classes, options, budget } = self;
+        let Self { mut tallied, column_of, min_df, plan, labels, options, budget } = self;
         tallied.counts = tallied.counts.move_to(plan.place, &plan.bounds, progress)?;
         let Tallied { analyzer, lexicon, statistics, sizes, .. } = &tallied;
         let info =
@@ -96,22 +91,14 @@ impl Counted {
         };
 
         let mut weighers = fit_weighers(options.weighting(), &tallied, &column_of)?;
-        if options.method.is_supervised() && options.weighting.is_none() {
-            let Pruned { counts, columns, terms } = Pruned::new(&tallied, &column_of);
-            let counts = merge_columns(counts.whole(), &columns, terms);
-            let factors = class_factors(counts.view(), &classes);
-            for weigher in &mut weighers {
-                let weights = weigher.term_weights.iter_mut().zip(&factors);
-                weights.for_each(|(weight, factor)| *weight *= factor);
-            }
-        }
+        adjust_for_lpi(&mut weighers, &tallied, &column_of, &labels, &options);
 
         let draft = Draft::new(tallied, column_of, weighers, info, &plan, progress)?;
         draft.finish(|target, rows, vectors| {
             let mut job = Job {
                 rows,
                 vectors,
-                classes: &classes,
+                labels: &labels,
                 spans: &spans,
                 start: start.as_ref().filter(|_| target == Target::Main),
                 seed: options.seed,

@@ -6,6 +6,7 @@
 pub mod counted;
 pub mod draft;
 pub mod intake;
+mod labels;
 pub mod matrix;
 pub mod plan;
 pub mod postings;

@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::optional::optional;
 use super::text::{PmiOptionsRecord, WindowOptionsRecord};
-use crate::method::lpi::{LpiFit, LpiSettings};
+use crate::method::lpi::{Code, Labeller, LpiFit, LpiSettings};
 use crate::method::plsi::{PlsiFit, PlsiSettings, TopicCount};
 use crate::method::svd::{Dimensions, SvdFit, SvdSettings};
 use crate::method::words::{WordFit, WordSettings};
 use crate::method::{Fitted, Method};
 
 optional!(optional_held_out, HeldOut, "HeldOutRecord");
+optional!(optional_labeller, Labeller, "LabellerRecord");
 optional!(optional_topic_curve, TopicCurve, "TopicCurveRecord");
 
 #[derive(Serialize, Deserialize)]
@@ -155,6 +156,10 @@ pub(super) struct TopicCurveRecord {
 pub(super) struct LpiSettingsRecord {
     dimensions: Option<usize>,
     supervised: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "codebook")]
+    codebook: Vec<Code>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    groups: Option<usize>,
     neighbors: Option<usize>,
     #[serde(with = "EdgeWeightRecord")]
     weight: EdgeWeight,
@@ -207,6 +212,35 @@ pub(super) struct LpiFitRecord {
     #[serde(with = "LpiReportRecord")]
     report: LpiReport,
     recall: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_labeller")]
+    labeller: Option<Labeller>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Labeller", deny_unknown_fields)]
+pub(super) struct LabellerRecord {
+    names: Vec<String>,
+    weights: Vec<f32>,
+    curve: [f64; 2],
+    tried: usize,
+    right: usize,
+    unused_keywords: Vec<String>,
+}
+
+/// Each entry is its name and its words.
+mod codebook {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Code;
+
+    pub fn serialize<S: Serializer>(codes: &[Code], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(codes.iter().map(|Code { name, words }| (name, words)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Code>, D::Error> {
+        let pairs = Vec::<(String, Vec<String>)>::deserialize(deserializer)?;
+        Ok(pairs.into_iter().map(|(name, words)| Code { name, words }).collect())
+    }
 }
 
 #[derive(Serialize, Deserialize)]

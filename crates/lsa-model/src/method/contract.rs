@@ -6,10 +6,12 @@ use lsa_core::{CsrView, Progress};
 use lsa_linalg::Panel;
 use lsa_weight::Weighting;
 
+use super::lpi::{Keywords, Labeller};
 use super::summary::Summary;
 use super::vectors::{DocumentVectors, Folded, Geometry, TermVectors};
 use crate::blocks::Blocks;
 use crate::budget::{Budget, Place, Sizes};
+use crate::corpus::classes::Classes;
 use crate::error::{ModelError, Result};
 
 /// The settings of a method.
@@ -68,8 +70,25 @@ pub(crate) trait Findings {
         0.0
     }
 
+    /// What labels its vectors, if it was fitted to labels.
+    fn labeller(&self) -> Option<&Labeller> {
+        None
+    }
+
     /// `tokens` is the size of the collection.
     fn summary(&self, tokens: f64) -> Summary;
+}
+
+/// What a supervised method learns from. For any other it is empty.
+#[derive(Default)]
+pub(crate) struct Labels {
+    /// The documents' labels, and the codebook's names.
+    pub classes: Classes,
+    pub keywords: Keywords,
+    /// Whether the rows without a label are to guide the fit.
+    pub is_guided: bool,
+    /// Whether the rows' weights hold [`lsa_weight::class_factors`].
+    pub has_class_factors: bool,
 }
 
 /// What a fit works on.
@@ -78,8 +97,7 @@ pub(crate) struct Job<'a> {
     pub rows: &'a Blocks<f32>,
     /// Takes the vector of each row, from the top.
     pub vectors: &'a mut DocumentVectors,
-    /// The label of each row, if the method is supervised.
-    pub classes: &'a [Option<usize>],
+    pub labels: &'a Labels,
     /// The rows of each document, if the rows are in memory.
     pub spans: &'a [Range<usize>],
     pub start: Option<&'a Panel<f32>>,

@@ -10,7 +10,7 @@ pub mod vectors;
 pub mod words;
 
 use contract::{Findings, Job, Settings};
-use lpi::{LpiFit, LpiSettings};
+use lpi::{Code, Labeller, LpiFit, LpiSettings};
 use plsi::{PlsiFit, PlsiSettings};
 use svd::{SvdFit, SvdSettings};
 use vectors::{Geometry, TermVectors};
@@ -107,6 +107,19 @@ impl Method {
         self.settings().is_some_and(Settings::is_supervised)
     }
 
+    /// The codebook that it is fitted to; empty if there is none.
+    pub fn codebook(&self) -> &[Code] {
+        match self {
+            Self::Lpi(settings) if settings.supervised => &settings.codebook,
+            _ => &[],
+        }
+    }
+
+    /// Whether it builds on each document's nearest neighbours, unless labels take their place.
+    pub(crate) fn uses_neighbors(&self) -> bool {
+        matches!(self, Self::Lpi(_))
+    }
+
     /// Lowers a chosen number of dimensions to `most`, and says whether that changed anything.
     pub(crate) fn lower_dimensions(&mut self, most: usize) -> bool {
         let chosen = self.settings_mut().map(Settings::chosen_dimensions).unwrap_or_default();
@@ -161,6 +174,11 @@ impl Fitted {
     /// Each dimension's share of the energy or of the tokens, if the fit measures that.
     pub fn shares(&self) -> Option<&[f64]> {
         self.findings()?.shares()
+    }
+
+    /// What labels its vectors, if it was fitted to labels.
+    pub fn labeller(&self) -> Option<&Labeller> {
+        self.findings()?.labeller()
     }
 
     /// Above 0 if directions near the origin are noise, which clustering should discount.

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.utils import Tags
 
 from . import _native
@@ -16,7 +17,7 @@ class LPI(Reducer):
 
     `n_components` and `n_neighbors` follow from the number of rows by default; supervised, there is
     one component fewer than labels. Rows whose `y` is None or NaN, or -1 beside two labels or
-    more, take part through their neighbours. `ridge` is the penalty on the size of the map.
+    more, guide the fit through their neighbours. `ridge` is the penalty on the size of the map.
 
     Fitted: `components_`, `offset_` (a vector is `X @ components_.T - offset_`), `eigenvalues_`
     (0 where neighbours coincide), and `graph_recall_` (None if the graph is exact).
@@ -36,6 +37,17 @@ class LPI(Reducer):
         self.supervised = supervised
         self.ridge = ridge
         self.random_state = random_state
+
+    def cluster(self, X: Matrix, n_clusters: int | None = None) -> NDArray[np.int64]:
+        """The cluster of each row, as `lsa cluster` finds them: from 0, and -1 for an empty row.
+
+        Call it after `fit`. Without `n_clusters`, the number is chosen.
+        """
+        vectors = np.asarray(self.transform(X), dtype=np.float32)
+        rows = as_rows(checked(self, X, reset=False).astype(np.float32))
+        clusters = count("n_clusters", n_clusters)
+        found = _native.group(rows, vectors, clusters, seed(self.random_state))
+        return np.array([-1 if cluster is None else cluster for cluster in found], dtype=np.int64)
 
     def _request(self, y: object) -> dict[str, object]:
         return {

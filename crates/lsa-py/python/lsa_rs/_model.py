@@ -167,7 +167,7 @@ class Model:
         return _warn(self._native.cluster({"clusters": clusters, **options}))
 
     def classify(
-        self, documents: Documents, *, ids: Column = None, **options: Unpack[o.ReadKeywords]
+        self, documents: Documents, *, ids: Column = None, **options: Unpack[o.ClassifyKeywords]
     ) -> list[Row]:
         """Labels new documents from the model's labelled ones."""
         return _warn(self._native.classify(_input(documents, ids), options))

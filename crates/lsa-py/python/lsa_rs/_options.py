@@ -26,6 +26,7 @@ class SvdOptions(TypedDict, total=False):
 
 class LpiOptions(TypedDict, total=False):
     supervised: bool
+    codebook: Path | None
     neighbors: int | None
     edge_weight: Literal["cosine", "heat", "binary"] | None
     graph: Literal["exact", "approximate"] | None
@@ -182,7 +183,11 @@ class GroupOptions(TypedDict, total=False):
     date_order: Literal["dmy", "mdy"] | None
 
 
-class AnnotateOptions(ClusterOptions, total=False):
+class LabelOptions(TypedDict, total=False):
+    min_confidence: float | None
+
+
+class AnnotateOptions(LabelOptions, ClusterOptions, total=False):
     prefix: str | None
 
 
@@ -203,6 +208,10 @@ class AddKeywords(AddOptions, ReadOptions, JobOptions, total=False):
 
 
 class ReadKeywords(ReadOptions, JobOptions, total=False):
+    pass
+
+
+class ClassifyKeywords(LabelOptions, ReadOptions, JobOptions, total=False):
     pass
 
 

@@ -203,7 +203,8 @@ impl NativeModel {
 
     fn classify<'py>(&self, py: Python<'py>, documents: Documents, mut job: Job) -> Rows<'py> {
         let input = job.input(documents)?;
-        self.ask(py, job, LARGE, |model| model.classify(input))
+        let request = job.request()?;
+        self.ask(py, job, LARGE, |model| model.classify(input, &request))
     }
 
     fn keywords<'py>(&self, py: Python<'py>, texts: Documents, mut job: Job) -> Rows<'py> {

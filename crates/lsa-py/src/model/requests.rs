@@ -62,6 +62,8 @@ impl FromKeywords for LpiRequest {
     fn take(keywords: &mut Keywords) -> PyResult<Self> {
         Ok(Self {
             supervised: keywords.flag("supervised")?,
+            codebook: keywords.path("codebook")?,
+            groups: None,
             neighbors: keywords.count("neighbors")?,
             edge_weight: keywords.parsed("edge_weight")?,
             graph: keywords.parsed("graph")?,
@@ -252,10 +254,17 @@ impl FromKeywords for GroupRequest {
     }
 }
 
+impl FromKeywords for LabelRequest {
+    fn take(keywords: &mut Keywords) -> PyResult<Self> {
+        Ok(Self { min_confidence: keywords.number("min_confidence")? })
+    }
+}
+
 impl FromKeywords for AnnotateRequest {
     fn take(keywords: &mut Keywords) -> PyResult<Self> {
         Ok(Self {
             prefix: keywords.parsed("prefix")?.unwrap_or_default(),
+            labels: FromKeywords::take(keywords)?,
             clustering: FromKeywords::take(keywords)?,
         })
     }

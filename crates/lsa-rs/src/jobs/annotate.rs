@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use lsa_analysis::Annotation;
 use lsa_core::ThemeId;
 use lsa_io::{Encoding, NewColumn, SheetFormat, Table, TableRow, Value};
-use lsa_model::{Document, counted};
+use lsa_model::{Classes, Document, counted};
 
+use super::coding;
 use crate::context::Context;
 use crate::error::{Error, Result, about};
 use crate::files::{self, Product};
 use crate::input::{Input, reading};
 use crate::model::Model;
-use crate::request::{AnnotateRequest, FitRequest, refuse};
+use crate::request::{AnnotateRequest, FitRequest, Purpose, refuse};
 
 const COLUMNS: [&str; 4] = ["theme", "theme_name", "strength", "second_theme"];
 
@@ -32,7 +33,8 @@ pub struct Sheet {
 pub struct Annotated {
     /// The table as it was read.
     pub table: Table,
-    /// `theme`, `theme_name`, `strength` and `second_theme`, each with a value for each row.
+    /// `theme`, `theme_name`, `strength` and `second_theme`, each with a value for each row. Labels
+    /// also have `theme_source` and `code_next`.
     pub added: Vec<NewColumn>,
 }
 
@@ -47,6 +49,7 @@ impl Context {
     ) -> Result<Sheet> {
         let input = table.into();
         request.clustering.validate()?;
+        request.labels.validate()?;
         let output =
             output.map(|path| Ok::<_, Error>((path.to_owned(), format_of(path)?))).transpose()?;
         let misplaced = [
@@ -78,14 +81,7 @@ impl Context {
                 "an .xlsx file cannot hold the workbook's macros; name it .xlsm to keep them",
             );
         }
-        let is_taken =
-            |name: &&String| table.columns.iter().any(|old| old.trim().eq_ignore_ascii_case(name));
-        if let Some(name) = names.iter().find(is_taken) {
-            let problem = format!(
-                "it already has a column `{name}`; name the new ones otherwise with --prefix"
-            );
-            return about(path.as_deref().map(Path::display), Err(Error::input(problem)));
-        }
+        refuse_taken(&table, &names, path.as_deref())?;
         let documents = table.rows.iter().filter(|row| row.text.is_some()).count();
         self.note(format!("Read {}, one per record.", counted(documents, "document")));
         reading::warn_of_unread(&table.unread, self);
@@ -95,6 +91,20 @@ impl Context {
 }
 
 impl Sheet {
+    /// What a model of it is for: labels if some of its rows have them and some do not, and otherwise topics.
+    pub fn purpose(&self) -> Purpose {
+        let has_text =
+            |row: &&TableRow| row.text.as_ref().is_some_and(|text| !text.trim().is_empty());
+        let rows = self.table.rows.iter().filter(has_text);
+        let Classes { names, of_row } =
+            Classes::of(rows.map(|row| row.label.as_deref().unwrap_or_default()));
+        let is_partly_coded = names.len() > 1 && of_row.contains(&None);
+        match is_partly_coded && self.request.clustering.clusters.is_none() {
+            true => Purpose::Labels,
+            false => Purpose::Topics,
+        }
+    }
+
     /// Fits a model to the table's own rows. Their ids, which may repeat, play no part.
     pub fn fit(&self, request: &FitRequest) -> Result<Model> {
         let document = |(row, id): (&TableRow, usize)| {
@@ -113,10 +123,46 @@ impl Sheet {
 }
 
 impl Model {
-    /// Gives each row of a table its theme: PLSI's topic, or else its cluster. If the sheet was read
+    /// Gives each row of a table its theme: a supervised model's label, PLSI's topic, or else its cluster. If the sheet was read
     /// with an output, that is written too.
     pub fn annotate(&self, sheet: Sheet) -> Result<Annotated> {
-        let Sheet { table, names, output, request, .. } = sheet;
+        let Sheet { table, names, path, output, request, .. } = sheet;
+        let mut names = names.to_vec();
+        let (columns, themes) = match self.parts.info().fitted.labeller() {
+            Some(labeller) if request.clustering.clusters.is_none() => {
+                names.extend(
+                    coding::FURTHER_COLUMNS.map(|name| format!("{}{name}", request.prefix)),
+                );
+                refuse_taken(&table, &names, path.as_deref())?;
+                (
+                    self.ask(coding::columns(self, labeller, &table, &request))?,
+                    counted(labeller.names.len(), "label"),
+                )
+            }
+            _ => self.theme_columns(&table, &request)?,
+        };
+        let without = columns[1].iter().filter(|name| matches!(name, Value::Empty)).count();
+        let added: Vec<_> = names.into_iter().zip(columns).collect();
+        if let Some((path, format)) = output {
+            files::write(&path, |mut out| table.write(&mut out, format, &added))?;
+            let rows = counted(table.rows.len(), "row");
+            let path = path.display();
+            self.context
+                .note(format!("Wrote {rows} with {themes} to {path}; {without} have none."));
+        }
+        Ok(Annotated { table, added })
+    }
+
+    /// The new columns, and how many themes there are in words.
+    fn theme_columns(
+        &self,
+        table: &Table,
+        request: &AnnotateRequest,
+    ) -> Result<(Vec<Vec<Value>>, String)> {
+        refuse(
+            &[("--min-confidence", request.labels.min_confidence.is_some())],
+            "to themes that are not labels",
+        )?;
         let clustering = request.clustering.options(self.context.seed())?;
         let themes = self.ask(lsa_analysis::themes(&self.parts, &clustering))?;
         let texts: Vec<&str> =
@@ -127,24 +173,24 @@ impl Model {
         let column = |cell: &dyn Fn(&Annotation) -> Value| -> Vec<Value> {
             found.iter().map(|found| found.as_ref().map_or(Value::Empty, cell)).collect()
         };
-        let columns = [
+        let columns = vec![
             column(&|found| number(found.theme)),
             column(&|found| Value::Text(themes.names[found.theme].clone())),
-            column(&|found| Value::Number((f64::from(found.strength) * 1e4).round() / 1e4)),
+            column(&|found| coding::rounded(found.strength)),
             column(&|found| found.second.map_or(Value::Empty, number)),
         ];
-        let added: Vec<_> = names.into_iter().zip(columns).collect();
-        if let Some((path, format)) = output {
-            files::write(&path, |mut out| table.write(&mut out, format, &added))?;
-            let rows = counted(found.len(), "row");
-            let themes = counted(themes.names.len(), "theme");
-            let without = found.iter().filter(|found| found.is_none()).count();
-            let path = path.display();
-            self.context
-                .note(format!("Wrote {rows} with {themes} to {path}; {without} have none."));
-        }
-        Ok(Annotated { table, added })
+        Ok((columns, counted(themes.names.len(), "theme")))
     }
+}
+
+fn refuse_taken(table: &Table, names: &[String], path: Option<&Path>) -> Result<()> {
+    let is_taken =
+        |name: &&String| table.columns.iter().any(|old| old.trim().eq_ignore_ascii_case(name));
+    names.iter().find(is_taken).map_or(Ok(()), |name| {
+        let problem =
+            format!("it already has a column `{name}`; name the new ones otherwise with --prefix");
+        about(path.map(Path::display), Err(Error::input(problem)))
+    })
 }
 
 fn format_of(path: &Path) -> Result<SheetFormat> {

@@ -2,6 +2,7 @@
 //! libraries, and makes the rows.
 
 pub mod annotate;
+mod coding;
 mod collocations;
 mod compare;
 mod counts;

@@ -7,12 +7,17 @@ use crate::error::Result;
 use crate::input::{Input, reading};
 use crate::model::Model;
 use crate::notes::warn_of_empty;
-use crate::request::{CohesionRequest, KeywordsRequest};
+use crate::request::{CohesionRequest, KeywordsRequest, LabelRequest};
 use crate::rows::{Cohesion, Keywords, Label, Step};
 
 impl Model {
     /// Labels new documents from the model's labelled ones.
-    pub fn classify(&self, documents: impl Into<Input>) -> Result<Vec<Label>> {
+    pub fn classify(
+        &self,
+        documents: impl Into<Input>,
+        request: &LabelRequest,
+    ) -> Result<Vec<Label>> {
+        request.validate()?;
         let new = reading::new_documents(&self.parts, documents.into(), &self.context)?;
         let predictions = self.ask(lsa_analysis::classify(&self.parts, &new))?;
         let unlabelled = predictions.iter().filter(|prediction| prediction.is_none()).count();
@@ -20,7 +25,9 @@ impl Model {
         let rows = new.ids().iter().zip(predictions).map(|(id, prediction)| Label {
             id: id.into(),
             confidence: prediction.as_ref().map_or(0.0, |prediction| prediction.confidence),
-            label: prediction.map(|prediction| prediction.label),
+            label: prediction
+                .filter(|prediction| request.accepts(prediction.confidence))
+                .map(|prediction| prediction.label),
         });
         Ok(rows.collect())
     }

@@ -76,7 +76,7 @@ impl Model {
         groups: &GroupRequest,
     ) -> Result<Vec<GroupShare>> {
         let found = self.find_clusters(request)?;
-        let themes = self.ask(lsa_analysis::cluster_themes(&self.parts, &found))?;
+        let themes = lsa_analysis::cluster_themes(&found);
         self.by_group(&themes, Source::Cluster, groups)
     }
 

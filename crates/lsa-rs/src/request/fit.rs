@@ -40,7 +40,7 @@ pub enum Purpose {
     General,
     /// Topics to read: PLSI, with a dozen topics at most.
     Topics,
-    /// Clusters, perhaps a given number of them: LPI, with one dimension fewer.
+    /// Clusters, perhaps a given number of them: LPI.
     Clusters(Option<usize>),
     /// Labels for new documents: supervised LPI.
     Labels,
@@ -51,7 +51,7 @@ impl FitRequest {
     pub fn for_purpose(mut self, purpose: Purpose) -> Self {
         let request = &mut self.method;
         match purpose {
-            _ if request.method.is_some() => {}
+            _ if request.method.is_some() || request.lpi.codebook.is_some() => {}
             Purpose::General => {}
             Purpose::Topics => {
                 request.method = Some(Method::Plsi);
@@ -59,9 +59,7 @@ impl FitRequest {
             }
             Purpose::Clusters(clusters) => {
                 request.method = Some(Method::Lpi);
-                if let Some(clusters) = clusters.filter(|_| !request.lpi.supervised) {
-                    request.k.get_or_insert(clusters.saturating_sub(1).max(1).into());
-                }
+                request.lpi.groups = clusters;
             }
             Purpose::Labels => {
                 request.method = Some(Method::Lpi);

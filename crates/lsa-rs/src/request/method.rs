@@ -8,6 +8,7 @@ use lsa_plsi::{PlsiOptions, Temperature};
 
 use super::checks::{at_least_one, exclusive, refuse};
 use super::choice::choice;
+use super::codebook;
 use crate::error::{Error, Result};
 
 choice! {
@@ -99,9 +100,16 @@ pub struct SvdRequest {
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "LPI"))]
 pub struct LpiRequest {
-    /// Build the graph from the labels; documents without one take part through their neighbours
+    /// Build the graph from the labels; documents without one guide it through their neighbours
     #[cfg_attr(feature = "clap", arg(long))]
     pub supervised: bool,
+    /// Learn labels from a table of `name` and `words`, with commas between the words, and from any
+    /// labels that the documents have. It implies --method lpi --supervised
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub codebook: Option<PathBuf>,
+    /// How many clusters the vectors are for, if that is known
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub groups: Option<usize>,
     /// Neighbours of each document [default: 25]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub neighbors: Option<usize>,
@@ -187,7 +195,11 @@ pub fn parse_temper(text: &str) -> Result<Temperature, &'static str> {
 impl MethodRequest {
     /// The method with its settings, once they are checked.
     pub(crate) fn resolve(&self) -> Result<lsa_model::Method> {
-        let method = self.method.unwrap_or(Method::Lsa);
+        let method = self.method.unwrap_or(if self.lpi.codebook.is_some() {
+            Method::Lpi
+        } else {
+            Method::Lsa
+        });
         self.validate(method)?;
         Ok(match method {
             Method::Lsa => lsa_model::Method::Lsa(self.svd_settings()?),
@@ -207,6 +219,7 @@ impl MethodRequest {
             ("--energy", svd.energy.is_some(), &[Lsa, Pca]),
             ("--sigma-power", svd.sigma_power.is_some(), &[Lsa, Pca]),
             ("--supervised", lpi.supervised, &[Lpi]),
+            ("--codebook", lpi.codebook.is_some(), &[Lpi]),
             ("--neighbors", lpi.neighbors.is_some(), &[Lpi]),
             ("--edge-weight", lpi.edge_weight.is_some(), &[Lpi]),
             ("--graph", lpi.graph.is_some(), &[Lpi]),
@@ -279,7 +292,9 @@ impl MethodRequest {
         };
         Ok(LpiSettings {
             dimensions: self.single_k()?,
-            supervised: args.supervised,
+            supervised: args.supervised || args.codebook.is_some(),
+            codebook: args.codebook.as_deref().map(codebook::read).transpose()?.unwrap_or_default(),
+            groups: args.groups,
             neighbors: args.neighbors,
             weight: args.edge_weight.map_or(default.weight, Into::into),
             search: args.graph.map_or(default.search, Into::into),

@@ -3,6 +3,7 @@
 
 mod checks;
 mod choice;
+mod codebook;
 mod collections;
 mod fit;
 mod method;
@@ -32,7 +33,9 @@ pub use text::{Numbers, TextRequest, Tokenizer};
 pub use texts::{
     CohesionRequest, CollocationsRequest, KeywordsRequest, Ranking, SimilarityRequest, TextUnit,
 };
-pub use themes::{AnnotateRequest, ClusterRequest, DateOrder, GroupRequest, Period, TopicsRequest};
+pub use themes::{
+    AnnotateRequest, ClusterRequest, DateOrder, GroupRequest, LabelRequest, Period, TopicsRequest,
+};
 pub use update::{AddRequest, RemoveRequest};
 pub use window::{Decay, Side, WindowRequest};
 

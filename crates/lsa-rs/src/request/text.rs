@@ -106,7 +106,12 @@ impl TextRequest {
         let options = self.options(LanguageChoice::Auto, encoding)?;
         let is_plain =
             options.shape == TermShape::default() && self.ngrams.is_none() && !self.phrases;
-        Ok(TextOptions { chinese_pairs: is_plain && fit.method.is_supervised(), ..options })
+        let keywords = fit.method.codebook().iter().flat_map(|code| code.words.clone());
+        Ok(TextOptions {
+            chinese_pairs: is_plain && fit.method.is_supervised(),
+            given_phrases: keywords.collect(),
+            ..options
+        })
     }
 
     pub(crate) fn options(
@@ -142,6 +147,7 @@ impl TextRequest {
             vocabulary,
         };
         Ok(TextOptions {
+            given_phrases: Vec::new(),
             shape,
             chinese_pairs: false,
             tokenizer: self.tokenizer.map(Into::into).unwrap_or_default(),

@@ -74,7 +74,7 @@ pub struct ClusterRequest {
     /// Number of clusters [default: chosen, up to 20; in eval, the number of labels]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub clusters: Option<usize>,
-    /// Runs of k-means; the tightest is kept, and the others show how stable it is [default: 30]
+    /// Runs from different starts; the tightest is kept, and the others show how stable it is [default: 4]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub restarts: Option<usize>,
 }
@@ -131,6 +131,26 @@ impl GroupRequest {
     }
 }
 
+/// How to label documents.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+pub struct LabelRequest {
+    /// Give no label where its confidence is below this, such as 0.5 [default: 0]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "P"))]
+    pub min_confidence: Option<f64>,
+}
+
+impl LabelRequest {
+    /// Checks its options, as the question does first.
+    pub fn validate(&self) -> Result<()> {
+        within("--min-confidence", self.min_confidence, 0.0..=1.0)
+    }
+
+    pub(crate) fn accepts(&self, confidence: f32) -> bool {
+        self.min_confidence.is_none_or(|least| f64::from(confidence) >= least)
+    }
+}
+
 /// How to add themes to a table.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
@@ -141,6 +161,9 @@ pub struct AnnotateRequest {
         arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)
     )]
     pub prefix: String,
+    /// How to label, if the themes are labels
+    #[cfg_attr(feature = "clap", command(flatten))]
+    pub labels: LabelRequest,
     /// How to find the themes, unless they are PLSI's topics
     #[cfg_attr(feature = "clap", command(flatten))]
     pub clustering: ClusterRequest,

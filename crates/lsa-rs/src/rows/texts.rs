@@ -5,9 +5,10 @@ use serde::Serialize;
 pub struct Label {
     /// The document's id.
     pub id: String,
-    /// `None` if it has no word that the model uses.
+    /// `None` if it has no word that the model uses, or the confidence is too low.
     pub label: Option<String>,
-    /// The label's share of the votes or scores. It is not a calibrated probability.
+    /// The probability that its likeliest label is right, if the model is supervised. Otherwise, that
+    /// label's share of the neighbours' votes.
     pub confidence: f32,
 }
 
