@@ -1,7 +1,8 @@
 //! Labels for new documents, from the model's labelled ones.
 
+use lsa_core::CsrView;
 use lsa_model::{Collection, Guess, Model, ModelError, Transformed, Vectors};
-use lsa_neighbors::{LinearClassifier, vote};
+use lsa_neighbors::{LinearClassifier, top, vote};
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -44,20 +45,32 @@ pub fn guesses(model: &Model, texts: &Transformed) -> Result<Vec<Option<Guess>>>
     Ok(guesses)
 }
 
-/// The places of up to `count` guesses that would teach the most if someone coded them, best first.
+/// The places of up to `count` guesses that would teach the most if someone coded their texts, best
+/// first. `weighted` has a row for each.
 ///
-/// They are the least sure of each label in turn, so that no one muddle takes them all.
-pub fn worth_coding(guesses: &[Option<Guess>], count: usize) -> Vec<usize> {
-    let mut doubts: Vec<_> =
-        guesses.iter().enumerate().filter_map(|(at, &guess)| Some((at, guess?))).collect();
-    doubts
-        .sort_by(|a, b| a.1.label.cmp(&b.1.label).then(a.1.confidence.total_cmp(&b.1.confidence)));
-    // Copies of a text have the same guess, and one of them is enough.
-    doubts.dedup_by_key(|doubt| doubt.1);
-    let of_each_label = doubts.chunk_by(|a, b| a.1.label == b.1.label);
-    let mut turns: Vec<_> = of_each_label.flat_map(|doubts| doubts.iter().enumerate()).collect();
-    turns.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.1.confidence.total_cmp(&b.1.1.confidence)));
-    turns.into_iter().take(count).map(|(_, doubt)| doubt.0).collect()
+/// Such a text is doubtful, and shares its words with other doubtful ones. The least sure texts
+/// alone are oddities, and teach no more than a random choice.
+pub fn worth_coding(weighted: CsrView<f32>, guesses: &[Option<Guess>], count: usize) -> Vec<usize> {
+    let doubt = |guess: &Option<Guess>| guess.map_or(0.0, |guess| 1.0 - guess.confidence);
+    let mut doubts: Vec<f32> = guesses.iter().map(doubt).collect();
+    let row = |at: usize| weighted.outer_view(at).expect("each guess has a row");
+    let mut of_terms = vec![0.0; weighted.cols()];
+    for (at, doubt) in doubts.iter().enumerate() {
+        row(at).iter().for_each(|(term, weight)| of_terms[term] += doubt * weight);
+    }
+    let mut chosen = Vec::new();
+    while chosen.len() < count {
+        let gain = |(at, doubt): (usize, &f32)| {
+            doubt * row(at).iter().map(|(term, weight)| of_terms[term] * weight).sum::<f32>()
+        };
+        let gains: Vec<f32> = doubts.par_iter().enumerate().map(gain).collect();
+        let Some(best) = top(&gains, 1).pop().filter(|best| best.score > 0.0) else { break };
+        // Its words are now half known, and its copies have nothing to add.
+        row(best.row).indices().iter().for_each(|&term| of_terms[term as usize] /= 2.0);
+        (0..doubts.len()).filter(|&at| gains[at] == best.score).for_each(|at| doubts[at] = 0.0);
+        chosen.push(best.row);
+    }
+    chosen
 }
 
 /// For a model without a labeller: one that is not supervised, or that 0.1.0 saved.

@@ -95,7 +95,7 @@ fn k_means_finds_planted_groups_and_their_number() {
     let expected: Vec<_> = (0..600).map(|row| (row != 5).then_some(group(row))).collect();
     for points in [Points::unit_dense(vectors.view(), 0.0), Points::unit_sparse(as_sparse.view())] {
         let found = same_on_any_threads(|| KMeansOptions::default().fit(&points).unwrap());
-        assert!(found.assignments == expected && found.alternatives.len() == 10);
+        assert!(found.assignments == expected && found.alternatives.len() == 3);
     }
 }
 

@@ -4,19 +4,19 @@ use lsa_core::Csr;
 use lsa_linalg::Panel;
 use lsa_neighbors::{KMeansOptions, Points, joined_points};
 
-/// One subject of 400 documents, in two parts, and four of 20. Each document has four of its
+/// One subject of 200 documents, in two parts, and ten of 20. Each document has four of its
 /// subject's twelve terms, and its vector is near its subject's axis.
 fn uneven() -> (Csr<f32>, Points, Vec<usize>) {
     let mut random = fastrand::Rng::with_seed(1);
-    let subjects: Vec<usize> = (0..480usize).map(|row| row.saturating_sub(380) / 20).collect();
+    let subjects: Vec<usize> = (0..400usize).map(|row| row.saturating_sub(180) / 20).collect();
     let mut indices = Vec::new();
     for &subject in &subjects {
-        indices.extend((0..4).map(|third| (12 * subject + 3 * third + random.usize(..3)) as u32));
+        indices.extend((0..4).map(|part| (12 * subject + 3 * part + random.usize(..3)) as u32));
     }
     let terms =
-        Csr::new((480, 60), (0..=480).map(|row| 4 * row).collect(), indices, vec![1.0; 1920]);
-    let vectors = Panel::from_fn(480, 6, |row, axis| match axis {
-        5 if subjects[row] == 0 => [-0.8, 0.8][row % 2],
+        Csr::new((400, 132), (0..=400).map(|row| 4 * row).collect(), indices, vec![1.0; 1600]);
+    let vectors = Panel::from_fn(400, 12, |row, axis| match axis {
+        11 if subjects[row] == 0 => [-0.8, 0.8][row % 2],
         _ => f32::from(axis == subjects[row]) + 0.1 * random.f32(),
     });
     (terms, Points::unit_dense(vectors.view(), 0.0), subjects)
@@ -25,9 +25,9 @@ fn uneven() -> (Csr<f32>, Points, Vec<usize>) {
 #[test]
 fn a_large_subject_stays_whole_where_k_means_splits_it() {
     let (terms, vectors, subjects) = uneven();
-    let options = KMeansOptions { clusters: Some(5), ..Default::default() };
+    let options = KMeansOptions { clusters: Some(11), ..Default::default() };
     let is_exact = |found: &[Option<usize>]| {
-        (0..480).all(|a| (0..480).all(|b| (found[a] == found[b]) == (subjects[a] == subjects[b])))
+        (0..400).all(|a| (0..400).all(|b| (found[a] == found[b]) == (subjects[a] == subjects[b])))
     };
     assert!(!is_exact(&options.fit(&vectors).unwrap().assignments));
     let groups = options.group(terms.view(), &vectors).unwrap();

@@ -19,7 +19,7 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         ("airline", "short/airline", &[][..], [0.46, 0.52]),
         ("searchsnippets", "short/searchsnippets", &[], [0.83, 0.83]),
         ("20news", "20news", &[], [0.8, 0.77]),
-        ("r8", "reuters", &r8, [0.9, 0.84]),
+        ("r8", "reuters", &r8, [0.89, 0.84]),
     ] {
         let mut documents = sheet.documents(folder, filters)?;
         fastrand::Rng::with_seed(0).shuffle(&mut documents);

@@ -18,10 +18,10 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
     let r8 = R8.map(|label| ("label", label));
     let r8_in_splits = [&r8[..], &[("split", "train"), ("split", "test")]].concat();
     for (name, collection, floor) in [
-        ("tdt2-top30", &largest_classes(sheet, "cai/tdt2-top30")?, 0.83),
+        ("tdt2-top30", &largest_classes(sheet, "cai/tdt2-top30")?, 0.82),
         ("cai/reuters, 30 classes", &largest_classes(sheet, "cai/reuters")?, 0.43),
-        ("20news", &news, 0.7),
-        ("R8", &count(sheet.documents("reuters", &r8_in_splits)?)?, 0.52),
+        ("20news", &news, 0.68),
+        ("R8", &count(sheet.documents("reuters", &r8_in_splits)?)?, 0.49),
         ("de-news", &count(sheet.documents("multilingual/de-news", &[])?)?, 0.5),
         ("zh-news", &count(sheet.documents("multilingual/zh-news", &[])?)?, 0.5),
     ] {

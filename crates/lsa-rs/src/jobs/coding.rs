@@ -22,11 +22,13 @@ pub(super) fn columns(
 ) -> Result<Vec<Vec<Value>>> {
     let texts: Vec<&str> =
         table.rows.iter().map(|row| row.text.as_deref().unwrap_or_default()).collect();
-    let mut guesses = guesses(&model.parts, &model.parts.transform(&texts)?)?;
+    let counts = model.parts.count(&texts)?;
+    let mut guesses = guesses(&model.parts, &model.parts.transform_counts(counts.clone())?)?;
+    let weighted = model.parts.weigh(counts)?;
     let coded = table.rows.iter().zip(&mut guesses).filter(|(row, _)| row.label.is_some());
     coded.for_each(|(_, guess)| *guess = None);
     let mut ranks = vec![Value::Empty; texts.len()];
-    for (row, rank) in worth_coding(&guesses, PROPOSED).into_iter().zip(1..) {
+    for (row, rank) in worth_coding(weighted.view(), &guesses, PROPOSED).into_iter().zip(1..) {
         ranks[row] = Value::Whole(rank);
     }
     guesses

@@ -14,10 +14,10 @@ use crate::budget::{Place, Sizes};
 use crate::error::{ModelError, Result};
 use crate::method::contract::Settings;
 
-/// Whether enough rows lack a label for their neighbours to have much to tell.
+/// Whether enough rows lack a label for their neighbours to tell more than term weights from the labels do.
 pub(crate) fn wants_guide(classes: &[Option<usize>], empty_rows: usize) -> bool {
     let labelled = classes.iter().flatten().count();
-    4 * (classes.len() - labelled).saturating_sub(empty_rows) > labelled
+    (classes.len() - labelled).saturating_sub(empty_rows) > 2 * labelled
 }
 
 /// The options of LPI.
@@ -26,7 +26,7 @@ pub struct LpiSettings {
     /// By default one fewer than the labels if supervised; and otherwise, for `N` documents,
     /// `√N/3` from 2 to 100.
     pub dimensions: Option<usize>,
-    /// Whether the graph comes from the labels. If over a fifth of the documents have none, a map of
+    /// Whether the graph comes from the labels. If over two thirds of the documents have none, a map of
     /// all their neighbours guides the fit.
     pub supervised: bool,
     /// Labels that are known by their keywords, for a supervised model.
