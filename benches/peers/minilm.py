@@ -19,9 +19,11 @@ BATCH = 64
 MOST_TOKENS = 256
 
 
-def encode(texts: list[str], tokenizer: Any, session: Any) -> Factor:
+def encode(texts: list[str], tokenizer: Tokenizer, session: onnxruntime.InferenceSession) -> Factor:
     """The mean of each text's token vectors. A batch has texts of one length, so none is padded."""
-    tokens = [encoding.ids[:MOST_TOKENS] for encoding in tokenizer.encode_batch(texts)]
+    tokens = [
+        list(encoding.ids)[:MOST_TOKENS] for encoding in tokenizer.compile().encode_batch(texts)
+    ]
     lengths = np.array([len(ids) for ids in tokens])
     vectors = np.zeros((len(texts), 384), np.float32)
     for length in np.unique(lengths):
@@ -48,7 +50,7 @@ def cluster(path: str, clusters: str) -> dict[str, Any]:
     options.intra_op_num_threads = int(os.environ["OMP_NUM_THREADS"])
     session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
 
-    def work() -> Any:
+    def work() -> object:
         vectors = normalize(encode([row["text"] for row in rows], tokenizer, session))
         return KMeans(int(clusters), n_init=4, random_state=0).fit_predict(vectors)
 
