@@ -4,14 +4,14 @@ use lsa_core::Csr;
 use lsa_linalg::Panel;
 use lsa_neighbors::{KMeansOptions, Points, joined_points};
 
-/// One subject of 200 documents, in two parts, and ten of 20. Each document has four of its
-/// subject's twelve terms, and its vector is near its subject's axis.
+/// One subject of 200 documents, in two parts, and ten of 20. Each document has its subject's
+/// three main terms and one of nine others, and its vector is near its subject's axis.
 fn uneven() -> (Csr<f32>, Points, Vec<usize>) {
     let mut random = fastrand::Rng::with_seed(1);
     let subjects: Vec<usize> = (0..400usize).map(|row| row.saturating_sub(180) / 20).collect();
     let mut indices = Vec::new();
     for &subject in &subjects {
-        indices.extend((0..4).map(|part| (12 * subject + 3 * part + random.usize(..3)) as u32));
+        indices.extend([0, 1, 2, random.usize(3..12)].map(|term| (12 * subject + term) as u32));
     }
     let terms =
         Csr::new((400, 132), (0..=400).map(|row| 4 * row).collect(), indices, vec![1.0; 1600]);
