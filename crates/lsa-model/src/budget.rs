@@ -20,7 +20,7 @@ pub struct Budget {
 
 impl Budget {
     /// The bytes of every budget that go to the program's code, stacks and small buffers.
-    pub const PROGRAM: u64 = 20 << 20;
+    pub const PROGRAM: u64 = 18 << 20;
 
     /// So many bytes, and the system's temporary folder.
     pub fn new(memory: u64) -> Self {

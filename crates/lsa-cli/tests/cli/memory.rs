@@ -9,6 +9,8 @@ use serde_json::json;
 use crate::Folder;
 
 const LIMIT_MB: u64 = 64;
+/// A debug build holds over 5 MB more than a release build before it reads anything.
+const DEBUG_MB: u64 = if cfg!(debug_assertions) { 5 } else { 0 };
 
 fn with_inputs() -> Folder {
     let folder = Folder::new();
@@ -36,7 +38,7 @@ fn run_within_limit(folder: &Folder, line: &str) -> (bool, String) {
         peak_kb = peak.map_or(peak_kb, |peak| peak.trim().parse().unwrap());
         std::thread::sleep(Duration::from_millis(1));
     }
-    assert!(peak_kb <= LIMIT_MB << 10, "lsa {line} took {} MB", peak_kb >> 10);
+    assert!(peak_kb <= (LIMIT_MB + DEBUG_MB) << 10, "lsa {line} took {} MB", peak_kb >> 10);
     let output = child.wait_with_output().unwrap();
     (output.status.success(), String::from_utf8(output.stderr).unwrap())
 }
