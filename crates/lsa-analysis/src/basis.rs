@@ -3,7 +3,8 @@
 use lsa_core::{Csr, CsrView, ThemeId};
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
-use lsa_model::{Folded, Model, sum_rows};
+use lsa_lpi::Lpi;
+use lsa_model::{Folded, LpiFit, Model, sum_rows};
 use lsa_neighbors::{Hit, Points, joined_points, top};
 
 use crate::error::Result;
@@ -23,8 +24,8 @@ pub(crate) enum Basis {
     Shares,
     /// The one of these ends of dimensions that it lies furthest toward.
     Poles(Vec<(usize, Sign)>),
-    /// The nearest of these centres.
-    Centres(Panel<f64>),
+    /// The nearest of these centres, perhaps by another map than the model's.
+    Centres(Panel<f64>, Option<Lpi<f32>>),
 }
 
 /// What a text is about.
@@ -60,7 +61,11 @@ pub(crate) fn annotate_counts(
         Ok((0..vectors.rows()).map(|row| top(&scores(vectors.row(row)), wanted(row))).collect())
     };
     let ranked = match basis {
-        Basis::Centres(centres) => {
+        Basis::Centres(centres, Some(map)) => {
+            let vectors = directions_by(map, weighted.view())?;
+            Points::Sparse(joined_points(weighted.view(), &vectors)).nearest_centres(centres, 2)
+        }
+        Basis::Centres(centres, None) => {
             let dense = model
                 .space()
                 .ok()
@@ -99,6 +104,12 @@ pub(crate) fn cluster_points(
         Some((chosen, own)) => Points::unit_dense_among(chosen.view(), own.view(), softness),
         None => Points::unit_dense_among(chosen, own, softness),
     })
+}
+
+/// Where k-means sees documents under another map than the model's.
+pub(crate) fn directions_by(map: &Lpi<f32>, weighted: CsrView<f32>) -> Result<Points> {
+    let vectors = Folded::by_linear_map(map, &[0.0], weighted)?.vectors;
+    Ok(Points::unit_dense(vectors.view(), LpiFit::CLUSTER_SOFTNESS))
 }
 
 /// The rows of each group.

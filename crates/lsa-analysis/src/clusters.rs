@@ -6,7 +6,7 @@ use lsa_model::Model;
 use lsa_neighbors::{Groups, KMeansOptions, TopN};
 use rayon::prelude::*;
 
-use crate::basis::{Basis, cluster_points, members, themes_of_whole_documents};
+use crate::basis::{Basis, cluster_points, directions_by, members, themes_of_whole_documents};
 use crate::error::Result;
 use crate::names::{distinctive_terms, names};
 
@@ -48,9 +48,14 @@ pub struct Cluster {
 /// Clusters the documents by their vectors and their terms, as [`KMeansOptions::group`] does.
 pub fn cluster(model: &Model, options: &KMeansOptions) -> Result<Clusters> {
     let weighted = model.weighted_documents()?;
-    let points = cluster_points(model, None, weighted.view())?;
+    let wider = options.clusters.map(|clusters| model.wider_map(weighted.view(), clusters));
+    let wider = wider.transpose()?.flatten();
+    let points = match &wider {
+        Some(map) => directions_by(map, weighted.view())?,
+        None => cluster_points(model, None, weighted.view())?,
+    };
     let Groups { clustering: found, centres } = options.group(weighted.view(), &points)?;
-    let basis = Basis::Centres(centres);
+    let basis = Basis::Centres(centres, wider);
     let assignments: Vec<_> =
         found.assignments.iter().map(|cluster| cluster.map(ThemeId)).collect();
     let rows = members(&assignments, found.clusters);

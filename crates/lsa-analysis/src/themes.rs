@@ -30,7 +30,7 @@ impl Themes {
     pub fn source(&self, theme: ThemeId) -> (ThemeId, Option<Sign>) {
         match &self.basis {
             Basis::Poles(poles) => (ThemeId(poles[theme].0), Some(poles[theme].1)),
-            Basis::Shares | Basis::Centres(_) => (theme, None),
+            Basis::Shares | Basis::Centres(..) => (theme, None),
         }
     }
 }

@@ -75,6 +75,34 @@ fn a_paragraph_knows_its_slide_though_some_are_blank() {
 }
 
 #[test]
+fn a_text_has_pages_only_if_its_marks_agree_with_their_count() {
+    let word = "<w:p><w:t>One</w:t></w:p><w:p><w:lastRenderedPageBreak/><w:t>Two</w:t></w:p>";
+    let open_document = "<t:p>One</t:p><t:p><t:soft-page-break/>Two</t:p>";
+    let folder = tempfile::tempdir().unwrap();
+    for (count, pages) in [(2, [Some(1), Some(2)]), (3, [None, None])] {
+        let statistic = format!(r#"<m:document-statistic m:page-count="{count}"/>"#);
+        for (name, parts) in [
+            (
+                "a.docx",
+                [
+                    ("word/document.xml", word),
+                    ("docProps/app.xml", &format!("<Pages>{count}</Pages>")),
+                ],
+            ),
+            ("a.odt", [("content.xml", open_document), ("meta.xml", &statistic)]),
+        ] {
+            let path = folder.path().join(name);
+            std::fs::write(&path, zipped(&parts)).unwrap();
+            let mut reader = Reader::open(&[path], &ReadOptions::default()).unwrap();
+            for (text, page) in ["One", "Two"].into_iter().zip(pages) {
+                assert_eq!(reader.next().unwrap().unwrap().text, text);
+                assert_eq!(reader.page(), page, "{name}");
+            }
+        }
+    }
+}
+
+#[test]
 fn each_file_that_a_folder_cannot_give_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();

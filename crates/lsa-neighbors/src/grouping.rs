@@ -65,13 +65,15 @@ impl KMeansOptions {
         };
         // A sample may lack the few documents that differ from all the others.
         let sample = &rows[..SAMPLE.max(40 * k).min(rows.len())];
-        let mut runs = runs(sample).or_else(|_| runs(&rows))?;
+        let mut runs = match runs(sample) {
+            Err(_) if sample.len() < rows.len() => runs(&rows)?,
+            result => result?,
+        };
         runs.sort_by(|a, b| b.tightness().total_cmp(&a.tightness()));
 
         let place = |sums: &Sums| -> Vec<_> {
             let mut dots = sums.dots(all.view());
-            let lengths = sums.squares.iter().map(|square| invert(square.sqrt()));
-            let scales: Vec<f32> = lengths.collect();
+            let scales = sums.scales();
             let nearest = |(row, dots): (usize, &mut [f32])| {
                 (!all.indptr().outer_inds_sz(row).is_empty()).then(|| highest(dots, &scales))
             };
@@ -84,18 +86,20 @@ impl KMeansOptions {
         };
         let others = runs[1..].iter().step_by((runs.len() - 1).div_ceil(ALTERNATIVES).max(1));
         let distance = |nearest: &Option<(usize, f32)>| nearest.map_or(0.0, |to| 2.0 - 2.0 * to.1);
+        let assignments = numbered(&best);
         let clustering = Clustering {
             // A centre may end as nobody's nearest, and is then the last.
-            clusters: numbered(&best).iter().flatten().max().map_or(0, |last| last + 1),
-            assignments: numbered(&best),
+            clusters: assignments.iter().flatten().max().map_or(0, |last| last + 1),
+            assignments,
             distances: best.iter().map(distance).collect(),
             alternatives: others.map(|run| numbered(&place(run))).collect(),
         };
+        let scales = runs[0].scales();
         let mut centres = Panel::zeros(clustering.clusters, all.cols());
         for (cluster, &number) in
             numbers.iter().enumerate().filter(|entry| *entry.1 < clustering.clusters)
         {
-            let scale = invert(runs[0].squares[cluster].sqrt());
+            let scale = scales[cluster];
             let sums = runs[0].sums.view().col(cluster).iter();
             centres
                 .row_mut(number)
@@ -140,8 +144,7 @@ impl Sample {
     fn settle(&self, owners: &mut [usize], k: usize, rounds: usize) -> Sums {
         for _ in 0..rounds {
             let mut sums = Sums::of(self.joined.view(), owners, k);
-            let scales: Vec<f32> =
-                sums.squares.iter().map(|square| invert(square.sqrt())).collect();
+            let scales = sums.scales();
             let choose = |(dots, &own): (&mut [f32], &usize)| {
                 let others = (sums.squares[own] - 2.0 * dots[own] + 1.0).max(1e-2);
                 dots[own] = (dots[own] - 1.0) * (sums.squares[own] / others).sqrt();
@@ -188,6 +191,11 @@ impl Sums {
                 .for_each(|(square, sum): (&mut f32, &f32)| *square += sum * sum);
         }
         Self { sums, squares, sizes }
+    }
+
+    /// What makes each sum of unit length.
+    fn scales(&self) -> Vec<f32> {
+        self.squares.iter().map(|square| invert(square.sqrt())).collect()
     }
 
     /// Rows × clusters.

@@ -68,6 +68,13 @@ fn every_method_clusters_and_classifies_planted_themes() {
 }
 
 #[test]
+fn too_few_dimensions_do_not_change_the_clusters() {
+    let folder = with_themes(8, 1);
+    let clusters = |k| folder.rows(&format!("cluster train.jsonl --clusters 8 {k}"));
+    assert_eq!(clusters("-k 1"), clusters(""));
+}
+
+#[test]
 fn few_labels_and_two_classes_are_enough() {
     for (themes, every) in [(2, 1), (4, 31)] {
         let folder = with_themes(themes, every);

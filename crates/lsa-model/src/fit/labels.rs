@@ -30,7 +30,7 @@ pub(super) fn labels_of(
     let names = codebook.iter().map(|code| code.name.as_str());
     let mut classes = Classes::of(given.into_iter().map(Option::unwrap_or_default).chain(names));
     classes.of_row.truncate(sizes.rows);
-    let is_guided = wants_guide(&classes.of_row, 0);
+    let is_guided = wants_guide(&classes.of_row);
     Ok(Labels {
         keywords: Keywords::new(codebook, &classes, analyzer, lexicon, column_of),
         has_class_factors: !is_guided && options.weighting.is_none(),

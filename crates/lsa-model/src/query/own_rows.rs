@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use lsa_core::{Csr, RowId, TermId};
+use lsa_core::{Csr, CsrView, RowId, Silent, TermId};
 use lsa_counts::NO_COLUMN;
+use lsa_lpi::Lpi;
 use lsa_neighbors::Points;
 
 use crate::error::Result;
+use crate::method::Method;
+use crate::method::lpi::LpiSettings;
 use crate::model::Model;
 
 /// One spelling in one row.
@@ -45,6 +48,17 @@ impl Model {
             Some(space) => Points::unit_dense(space.points()?, 0.0),
             None => Points::unit_sparse(self.weighted_documents()?.view()),
         })
+    }
+
+    /// If the model is an LPI with too few dimensions for so many clusters, a wider one of its
+    /// `weighted` documents.
+    pub fn wider_map(&self, weighted: CsrView<f32>, clusters: usize) -> Result<Option<Lpi<f32>>> {
+        let Method::Lpi(settings) = &self.info.options.method else { return Ok(None) };
+        let unlabelled = vec![None; weighted.rows()];
+        let fit = |wider: LpiSettings| {
+            wider.fit(weighted, weighted, &unlabelled, self.info.options.seed, &Silent)
+        };
+        Ok(settings.widened(weighted.rows(), clusters).map(fit).transpose()?.map(|fit| fit.0))
     }
 
     /// How many documents have no vector, in any of their passages.

@@ -17,7 +17,7 @@ const OFFICE: Markup = Markup {
     hidden: &["Fallback", "moveFrom", "pPr", "fld"],
     paragraphs: &["p"],
     spaces: &["tab", "br", "cr"],
-    pages: &[],
+    pages: &["lastRenderedPageBreak"],
 };
 
 const OPEN_DOCUMENT: Markup = Markup {
@@ -25,10 +25,10 @@ const OPEN_DOCUMENT: Markup = Markup {
     hidden: &["tracked-changes", "annotation", "note-citation", "binary-data", "notes"],
     paragraphs: &["p", "h"],
     spaces: &["s", "tab", "line-break"],
-    pages: &["page"],
+    pages: &["page", "soft-page-break"],
 };
 
-/// Slides are pages. The others store no page numbers that can be trusted.
+/// Slides are pages. A text has pages if the marks that its program left agree with their count.
 pub(in crate::read) fn text(
     bytes: &[u8],
     format: InputFormat,
@@ -49,17 +49,33 @@ pub(in crate::read) fn text(
 }
 
 fn open_document(package: &mut Package) -> Result<String, Problem> {
-    package.text("content.xml", &OPEN_DOCUMENT)
+    let text = package.text("content.xml", &OPEN_DOCUMENT)?;
+    // Slides end in a break, and the last page of a text does not.
+    if text.ends_with(PAGE_BREAK) {
+        return Ok(text);
+    }
+    let counts = package.attributes("meta.xml", "document-statistic", [":page-count"]);
+    Ok(paged_if_right(text, &counts.unwrap_or_default().concat().concat()))
 }
 
 fn word(package: &mut Package) -> Result<String, Problem> {
-    let mut text = package.text("word/document.xml", &OFFICE)?;
-    for notes in ["word/footnotes.xml", "word/endnotes.xml"] {
-        if package.archive.index_for_name(notes).is_some() {
-            text += &package.text(notes, &OFFICE)?;
+    const PAGES: Markup = Markup { text: &["Pages"], ..OFFICE };
+    let count = package.text("docProps/app.xml", &PAGES).unwrap_or_default();
+    let mut text = paged_if_right(package.text("word/document.xml", &OFFICE)?, &count);
+    for part in ["word/footnotes.xml", "word/endnotes.xml"] {
+        if package.archive.index_for_name(part).is_some() {
+            text += &package.text(part, &OFFICE)?.replace(PAGE_BREAK, "");
         }
     }
     Ok(text)
+}
+
+/// Programs mark only some of the breaks in some files, and no page is better than a wrong one.
+fn paged_if_right(text: String, count: &str) -> String {
+    match count.trim().parse() == Ok(text.matches(PAGE_BREAK).count() + 1) {
+        true => text,
+        false => text.replace(PAGE_BREAK, ""),
+    }
 }
 
 fn slides(package: &mut Package) -> Result<String, Problem> {

@@ -15,9 +15,9 @@ use crate::error::{ModelError, Result};
 use crate::method::contract::Settings;
 
 /// Whether enough rows lack a label for their neighbours to tell more than term weights from the labels do.
-pub(crate) fn wants_guide(classes: &[Option<usize>], empty_rows: usize) -> bool {
+pub(crate) fn wants_guide(classes: &[Option<usize>]) -> bool {
     let labelled = classes.iter().flatten().count();
-    (classes.len() - labelled).saturating_sub(empty_rows) > 2 * labelled
+    classes.len() - labelled > 2 * labelled
 }
 
 /// The options of LPI.
@@ -107,24 +107,11 @@ impl LpiSettings {
         if labels == 0 {
             return Err(ModelError::NoLabels);
         }
-        let is_empty = |square: &f64| *square == 0.0;
-        let classes: Vec<_> = classes
-            .iter()
-            .zip(squares)
-            .map(|(class, square)| class.filter(|_| !is_empty(square)))
-            .collect();
         let guide =
-            match wants_guide(&classes, squares.iter().filter(|square| is_empty(square)).count()) {
-                true => without_structure(self.guide(labels).fit_by(
-                    rows,
-                    squares,
-                    &classes,
-                    seed,
-                    build_graph,
-                    progress,
-                ))?,
-                false => None,
-            };
+            || self.guide(labels).fit_by(rows, squares, classes, seed, build_graph, progress);
+        let guide = without_structure(wants_guide(classes).then(guide).transpose())?.flatten();
+        let has_terms = |(class, &square): (&Option<usize>, &f64)| class.filter(|_| square > 0.0);
+        let classes: Vec<_> = classes.iter().zip(squares).map(has_terms).collect();
         let options = self.solver(self.dimensions.unwrap_or(labels), labels, seed);
         let found = fit_classes(
             &options,
@@ -135,6 +122,13 @@ impl LpiSettings {
             progress,
         )?;
         Ok(with_findings(found, guide.and_then(|guide| guide.1.recall)))
+    }
+
+    /// If too few dimensions were chosen to tell so many clusters apart, the settings that can.
+    pub(crate) fn widened(&self, documents: usize, clusters: usize) -> Option<Self> {
+        let wider = Self { dimensions: None, groups: Some(clusters), ..self.clone() };
+        let is_narrow = 3 * self.dimensions? < 2 * wider.sizes(documents, 0).0;
+        (is_narrow && !self.supervised).then_some(wider)
     }
 
     /// The settings of the unsupervised map that guides a fit to so many labels.
