@@ -1,4 +1,4 @@
-//! The collections that have to be written before they can be read.
+//! The collections: the public ones, and those that have to be written before they can be read.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -7,6 +7,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
+use lsa_io::{ReadOptions, Reader, Record};
+use lsa_model::Document;
 use lsa_testkit::generate::{Zipf, word};
 
 /// The public collections of short texts, each with its number of classes.
@@ -19,6 +21,46 @@ pub const SHORT_SETS: [(&str, usize); 7] = [
     ("googlenews", 152),
     ("banking77", 77),
 ];
+
+/// Each labelled collection, with the NMI of tomotopy's LDA in `cargo xtask bench themes`.
+pub const LABELLED_SETS: [(&str, f64); 9] = [
+    ("short/airline", 0.14),
+    ("short/stackoverflow", 0.428),
+    ("short/searchsnippets", 0.0),
+    ("short/biomedical", 0.0),
+    ("short/tweet89", 0.0),
+    ("short/googlenews", 0.0),
+    ("short/banking77", 0.601),
+    ("20news", 0.0),
+    ("R8", 0.463),
+];
+
+/// The largest classes of Reuters.
+pub const R8: [&str; 8] =
+    ["acq", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade"];
+
+/// One of the [`LABELLED_SETS`].
+pub fn labelled(data: &Path, name: &str) -> Result<Vec<Document>> {
+    if name != "R8" {
+        return read(&data.join(name).join("docs.jsonl.gz"), &[]);
+    }
+    let splits = [("split", "train"), ("split", "test")];
+    read(
+        &data.join("reuters/docs.jsonl.gz"),
+        &[&R8.map(|label| ("label", label))[..], &splits].concat(),
+    )
+}
+
+pub fn read(path: &Path, filters: &[(&str, &str)]) -> Result<Vec<Document>> {
+    let filters = filters.iter().map(|&(field, value)| (field.into(), value.into())).collect();
+    read_with(path, &ReadOptions { filters, ..Default::default() })
+}
+
+pub fn read_with(path: &Path, options: &ReadOptions) -> Result<Vec<Document>> {
+    Ok(Reader::open(&[path], options)?
+        .map(|record| record.map(|Record { id, label, text }| Document { id, label, text }))
+        .collect::<Result<_, _>>()?)
+}
 
 pub fn write_zipf(path: &Path) -> Result<()> {
     write_texts(path, Zipf { length: 150, themes: 40, ..Zipf::new(20_000, 100_000, 0) }.texts())

@@ -4,7 +4,7 @@ use lsa_core::{Csr, CsrView, ThemeId};
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
 use lsa_lpi::Lpi;
-use lsa_model::{Folded, LpiFit, Model, sum_rows};
+use lsa_model::{Folded, LpiFit, Model, Space, Verdict, sum_rows};
 use lsa_neighbors::{Hit, Points, joined_points, top};
 
 use crate::error::Result;
@@ -20,8 +20,8 @@ pub enum Sign {
 /// What a text's theme is decided by.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Basis {
-    /// Its largest share of a topic.
-    Shares,
+    /// The one of these topics that its words speak for.
+    Topics(Vec<ThemeId>),
     /// The one of these ends of dimensions that it lies furthest toward.
     Poles(Vec<(usize, Sign)>),
     /// The nearest of these centres, perhaps by another map than the model's.
@@ -33,7 +33,7 @@ pub(crate) enum Basis {
 pub struct Annotation {
     /// Its place in [`Themes::names`](crate::Themes::names).
     pub theme: ThemeId,
-    /// The topic's share of the text, or the text's cosine with the cluster's centre.
+    /// The [strength](lsa_model::Verdict::strength) of a topic, or the text's cosine with the cluster's centre.
     pub strength: f32,
     /// The runner-up, if there is more than one theme.
     pub second: Option<ThemeId>,
@@ -54,34 +54,41 @@ pub(crate) fn annotate_counts(
     basis: &Basis,
     counts: Csr<f64>,
 ) -> Result<Vec<Option<Annotation>>> {
-    let weighted = model.weigh(counts)?;
-    let by_scores = |weighted, scores: &dyn Fn(&[f32]) -> Vec<f32>| -> Result<Vec<Vec<Hit>>> {
-        let Folded { vectors, empty, .. } = model.space()?.fold_in(weighted)?;
-        let wanted = |row| if empty.binary_search(&row).is_ok() { 0 } else { 2 };
-        Ok((0..vectors.rows()).map(|row| top(&scores(vectors.row(row)), wanted(row))).collect())
-    };
-    let ranked = match basis {
-        Basis::Centres(centres, Some(map)) => {
-            let vectors = directions_by(map, weighted.view())?;
-            Points::Sparse(joined_points(weighted.view(), &vectors)).nearest_centres(centres, 2)
-        }
-        Basis::Centres(centres, None) => {
-            let dense = model
-                .space()
-                .ok()
-                .map(|space| space.fold_in(weighted.clone()).map(Folded::into_points))
-                .transpose()?;
-            let vectors = cluster_points(model, dense.as_ref().map(Panel::view), weighted.view())?;
-            Points::Sparse(joined_points(weighted.view(), &vectors)).nearest_centres(centres, 2)
-        }
-        Basis::Shares => by_scores(weighted, &<[f32]>::to_vec)?,
-        Basis::Poles(poles) => by_scores(weighted, &|vector| {
-            let toward = |&(at, sign): &(usize, Sign)| match sign {
-                Sign::Positive => vector[at],
-                Sign::Negative => -vector[at],
+    let ranked: Vec<Vec<Hit>> = match basis {
+        Basis::Topics(_) => {
+            let annotation = |Verdict { theme, strength, second }| Annotation {
+                theme: ThemeId(theme),
+                strength,
+                second: second.map(ThemeId),
             };
-            poles.iter().map(toward).collect()
-        })?,
+            let verdicts = model.judge(true)?.verdicts_on_counts(&counts);
+            return Ok(verdicts.into_iter().map(|verdict| verdict.map(annotation)).collect());
+        }
+        Basis::Centres(centres, map) => {
+            let weighted = model.weigh(counts)?;
+            let vectors = match map {
+                Some(map) => directions_by(map, weighted.view())?,
+                None => {
+                    let fold_in =
+                        |space: &Space| space.fold_in(weighted.clone()).map(Folded::into_points);
+                    let dense = model.space().ok().map(fold_in).transpose()?;
+                    cluster_points(model, dense.as_ref().map(Panel::view), weighted.view())?
+                }
+            };
+            Points::Sparse(joined_points(weighted.view(), &vectors)).nearest_centres(centres, 2)
+        }
+        Basis::Poles(poles) => {
+            let Folded { vectors, empty, .. } = model.space()?.fold_in(model.weigh(counts)?)?;
+            let leading = |row: usize| {
+                let toward = |&(at, sign): &(usize, Sign)| match sign {
+                    Sign::Positive => vectors.row(row)[at],
+                    Sign::Negative => -vectors.row(row)[at],
+                };
+                let wanted = if empty.binary_search(&row).is_ok() { 0 } else { 2 };
+                top(&poles.iter().map(toward).collect::<Vec<_>>(), wanted)
+            };
+            (0..vectors.rows()).map(leading).collect()
+        }
     };
     let annotation = |hits: Vec<Hit>| {
         let second = hits.get(1).map(|hit| ThemeId(hit.row));

@@ -1,7 +1,7 @@
 //! Labels for new documents, from the model's labelled ones.
 
 use lsa_core::CsrView;
-use lsa_model::{Collection, Guess, Model, ModelError, Transformed, Vectors};
+use lsa_model::{Collection, Guess, Model, ModelError, Transformed, Vectors, Verdict};
 use lsa_neighbors::{LinearClassifier, top, vote};
 use rayon::prelude::*;
 
@@ -24,7 +24,10 @@ pub struct Prediction {
 
 /// Labels documents from [`Model::read`]. One without a known word gets no label.
 pub fn classify(model: &Model, new: &Collection) -> Result<Vec<Option<Prediction>>> {
-    let Some(labeller) = model.info().fitted.labeller() else { return by_examples(model, new) };
+    let Some(labeller) = model.info().fitted.labeller() else {
+        let has_codebook = !model.info().options.method.codebook().is_empty();
+        return if has_codebook { by_named_themes(model, new) } else { by_examples(model, new) };
+    };
     let named = |Guess { label, confidence, .. }| Prediction {
         label: labeller.names[label].clone(),
         confidence,
@@ -71,6 +74,16 @@ pub fn worth_coding(weighted: CsrView<f32>, guesses: &[Option<Guess>], count: us
         chosen.push(best.row);
     }
     chosen
+}
+
+/// For themes from a codebook. A text of a free theme has no label.
+fn by_named_themes(model: &Model, new: &Collection) -> Result<Vec<Option<Prediction>>> {
+    let notes = model.theme_notes()?;
+    let verdicts = model.judge(true)?.verdicts_on_counts(&model.counts_of_collection(new)?);
+    let named = |Verdict { theme, strength, .. }| {
+        Some(Prediction { label: notes.name(theme)?.into(), confidence: strength })
+    };
+    Ok(verdicts.into_iter().map(|verdict| verdict.and_then(named)).collect())
 }
 
 /// For a model without a labeller: one that is not supervised, or that 0.1.0 saved.

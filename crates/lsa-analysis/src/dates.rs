@@ -2,8 +2,8 @@
 
 use chrono::{Datelike, Month, NaiveDate};
 
-/// More periods than this make the next longer one the default.
-const MOST_PERIODS: usize = 16;
+/// More groups than this make the next wider bin the default.
+pub(crate) const MOST_GROUPS: usize = 16;
 
 /// What dates are binned by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Period {
     Quarter,
     Year,
     Decade,
+    /// No bins: each value is a group, whether it is a date or a number.
+    Value,
 }
 
 /// How to read a date such as 01/02/2026.
@@ -34,7 +36,7 @@ impl Period {
         let is_coarse = |period: &Self| {
             let mut names: Vec<_> = dates.iter().map(|&date| period.name(date)).collect();
             names.dedup();
-            names.len() <= MOST_PERIODS
+            names.len() <= MOST_GROUPS
         };
         // Months read better than weeks, so weeks are only for a short span.
         let is_short = dates
@@ -47,11 +49,20 @@ impl Period {
             .unwrap_or(Self::Decade)
     }
 
+    /// The period of each date, and the value itself where there is none.
+    pub(crate) fn names(self, dates: &[Option<NaiveDate>], values: &[&str]) -> Vec<String> {
+        dates
+            .iter()
+            .zip(values)
+            .map(|(date, &value)| date.map_or(value.into(), |date| self.name(date)))
+            .collect()
+    }
+
     /// Names sort as their periods do.
-    pub(crate) fn name(self, date: NaiveDate) -> String {
+    fn name(self, date: NaiveDate) -> String {
         let year = date.year();
         match self {
-            Self::Day => date.to_string(),
+            Self::Day | Self::Value => date.to_string(),
             Self::Week => format!("{:04}-W{:02}", date.iso_week().year(), date.iso_week().week()),
             Self::Month => format!("{year:04}-{:02}", date.month()),
             Self::Quarter => format!("{year:04}-Q{}", date.quarter()),

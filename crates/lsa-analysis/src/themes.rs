@@ -9,9 +9,10 @@ use lsa_neighbors::{KMeansOptions, top};
 
 use crate::basis::{Annotation, Basis, Sign, annotate_counts, members, themes_of_whole_documents};
 use crate::clusters::{Clusters, cluster};
+use crate::distributions::{Described, describe};
 use crate::error::Result;
 use crate::names::{distinctive_terms, names};
-use crate::topics::{TopicOptions, topics};
+use crate::topic::TopicOptions;
 
 /// A model's topics or clusters, and which of them each of its documents is mostly about.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,11 +27,19 @@ pub struct Themes {
 }
 
 impl Themes {
+    /// The themes that a document can have: all but those that were dropped, or merged into another.
+    pub fn in_use(&self) -> Vec<ThemeId> {
+        match &self.basis {
+            Basis::Topics(in_use) => in_use.clone(),
+            Basis::Poles(_) | Basis::Centres(..) => (0..self.names.len()).map(ThemeId).collect(),
+        }
+    }
+
     /// The topic or cluster that a theme is; and for a dimension with two ends, which end.
     pub fn source(&self, theme: ThemeId) -> (ThemeId, Option<Sign>) {
         match &self.basis {
             Basis::Poles(poles) => (ThemeId(poles[theme].0), Some(poles[theme].1)),
-            Basis::Shares | Basis::Centres(..) => (theme, None),
+            Basis::Topics(_) | Basis::Centres(..) => (theme, None),
         }
     }
 }
@@ -43,12 +52,26 @@ pub fn themes(model: &Model, clustering: &KMeansOptions) -> Result<Themes> {
     }
 }
 
-/// The dimensions as themes. A document belongs to the one in which it is largest.
+/// The dimensions as themes. A document belongs to the topic that its words speak for, or to the
+/// signed dimension in which it is largest.
 ///
 /// The two ends of a signed dimension are about different things. So each end that has
 /// documents is a theme of its own, and is named by the words that set those apart.
 pub fn topic_themes(model: &Model) -> Result<Themes> {
     let space = model.space()?;
+    if space.geometry() == Geometry::Mixes {
+        let options = TopicOptions { documents: 0, ..TopicOptions::default() };
+        let Described { topics, of_rows, of_documents } = describe(model, &options, true)?;
+        let mut names = vec![String::new(); space.dimensions()];
+        let in_use = topics.iter().map(|topic| topic.id).collect();
+        topics.into_iter().for_each(|topic| names[topic.id] = topic.name);
+        return Ok(Themes {
+            names,
+            assignments: of_rows,
+            of_documents,
+            basis: Basis::Topics(in_use),
+        });
+    }
     let vectors = model.document_vectors()?;
     let leading = |(row, vector): (usize, RowRef<f32>)| {
         let sizes: Vec<f32> = vector.iter().map(|value| value.abs()).collect();
@@ -56,12 +79,6 @@ pub fn topic_themes(model: &Model) -> Result<Themes> {
         Ok(largest.map(|at| (at, if vector[at] < 0.0 { Sign::Negative } else { Sign::Positive })))
     };
     let leading = vectors.row_iter().enumerate().map(leading).collect::<Result<Vec<_>>>()?;
-    if space.geometry() == Geometry::Mixes {
-        let topics = topics(model, &TopicOptions { documents: 0, ..TopicOptions::default() })?;
-        let names = topics.into_iter().map(|topic| topic.name).collect();
-        let assignments = leading.iter().map(|pole| pole.map(|pole| ThemeId(pole.0))).collect();
-        return with_documents(model, names, assignments, Basis::Shares);
-    }
     let poles = Vec::from_iter(leading.iter().flatten().copied().collect::<BTreeSet<_>>());
     let place = |pole: &Option<_>| poles.binary_search(&(*pole)?).ok().map(ThemeId);
     let assignments: Vec<_> = leading.iter().map(place).collect();
@@ -93,7 +110,7 @@ pub fn cluster_themes(found: &Clusters) -> Themes {
     }
 }
 
-/// The theme of each text. One without a known word has none.
+/// The theme of each text. One without a known word has none, nor has one whose words speak for no topic.
 pub fn annotate(
     model: &Model,
     themes: &Themes,

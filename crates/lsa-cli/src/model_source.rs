@@ -23,9 +23,17 @@ pub struct ModelSource {
 impl ModelSource {
     /// For a command that reads no other documents.
     pub fn load(&self, purpose: Purpose, context: &Context) -> Result<Model> {
-        let has_option = self.read != ReadRequest::default() && self.is_saved();
-        refuse(&[("an option for reading documents", has_option)], "to a saved model")?;
+        self.refuse_unused_options()?;
         self.load_beside_input(purpose, context)
+    }
+
+    /// For a command that reads no other documents: a saved model has no use for these options.
+    pub fn refuse_unused_options(&self) -> Result<()> {
+        let options = [
+            ("an option for reading documents", self.read != ReadRequest::default()),
+            ("an option for fitting", self.fit != FitRequest::default()),
+        ];
+        if self.is_saved() { refuse(&options, "to a saved model") } else { Ok(()) }
     }
 
     /// For a command whose reading options also serve its other input.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::prose::for_each_negation;
 use crate::sequences::MAX_WORDS;
 use crate::{Corpus, CountError, Counter, Language, LanguageChoice, Ngrams, Strings, TermShape};
 
@@ -50,6 +51,9 @@ pub struct TextOptions {
     /// the many words that it lacks into parts, which pairs put together again for a classifier.
     /// Korean, which writes compounds without spaces, then gets pairs of syllables.
     pub chinese_pairs: bool,
+    /// With [`Tokenizer::Prose`], whether an English negation and the word after it are a term too.
+    /// `not working`, `doesn't work` and `stopped working` are one.
+    pub negations: bool,
 }
 
 impl Default for TextOptions {
@@ -65,6 +69,7 @@ impl Default for TextOptions {
             passages: None,
             shape: TermShape::default(),
             chinese_pairs: false,
+            negations: false,
         }
     }
 }
@@ -92,6 +97,7 @@ impl TextOptions {
             language,
             other_languages: languages.iter().skip(1).copied().collect(),
             syllable_pairs: false,
+            negations: self.negations,
             stop_words: BTreeSet::new(),
             stem: self.stem && has_stems,
             numbers: self.numbers,
@@ -137,6 +143,8 @@ pub struct Analyzer {
     pub other_languages: Vec<Language>,
     /// Whether each two syllables inside a Korean word are a term too.
     pub syllable_pairs: bool,
+    /// Whether an English negation and the word after it are a term too.
+    pub negations: bool,
     /// The whole stop list, folded. It is matched before stemming.
     pub stop_words: BTreeSet<String>,
     /// Whether words are stemmed.
@@ -170,6 +178,18 @@ impl Analyzer {
 
     /// The terms of a few words, in runs that could each be a phrase. A stop word ends a run.
     pub fn runs_of_terms(&self, words: &str) -> Vec<Vec<String>> {
+        let mut is_negation = false;
+        for_each_negation(words, |pair| is_negation = self.negations && pair == words);
+        if is_negation {
+            let mut spelling = Strings::default();
+            self.spellings(words, &mut spelling);
+            return self
+                .terms(&spelling)
+                .iter()
+                .filter(|term| !term.is_empty())
+                .map(|term| vec![term.into()])
+                .collect();
+        }
         let words_alone = Self { syllable_pairs: false, ..self.clone() };
         let terms = self.terms(&words_alone.spell_out([words].into_iter()));
         let terms: Vec<String> = terms.iter().map(String::from).collect();

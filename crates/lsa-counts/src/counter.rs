@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use crate::corpus::{Chunk, DROPPED};
-use crate::prose::{Piece, for_each_piece};
+use crate::prose::{Piece, for_each_negation, for_each_piece};
 use crate::sample::Sample;
 use crate::scan::Scanner;
 use crate::segment::is_break;
@@ -118,8 +118,8 @@ impl Counter {
         }
         self.documents += texts.len();
 
-        let (Rules::Open(TextOptions { tokenizer, ref shape, .. })
-        | Rules::Settled(Analyzer { tokenizer, ref shape, .. })) = self.rules;
+        let (Rules::Open(TextOptions { tokenizer, negations, ref shape, .. })
+        | Rules::Settled(Analyzer { tokenizer, negations, ref shape, .. })) = self.rules;
         let breaks = self.notes_breaks;
         self.chunks.par_extend(groups.into_par_iter().map(|(texts, bytes)| {
             let index = rayon::current_thread_index().unwrap_or(0) % self.tables.len();
@@ -133,7 +133,12 @@ impl Counter {
                                 worker.scan(tokenizer, breaks, text, &mut chunk.tokens)
                             }
                             Piece::Whole(word) => chunk.tokens.push(worker.table.number_any(word)),
-                        })
+                        });
+                        if negations {
+                            for_each_negation(text, |pair| {
+                                chunk.tokens.push(worker.table.number_any(pair))
+                            });
+                        }
                     }
                     false => worker.scan(tokenizer, breaks, text, &mut chunk.tokens),
                     true => shape.cut(tokenizer, text, &mut |word| {

@@ -112,25 +112,30 @@ impl Analyzer {
         let stop_words: hashbrown::HashSet<&str> =
             self.stop_words.iter().map(String::as_str).collect();
         Strings::build(spellings.len(), |index, out| {
-            let word = self.fold(&spellings[index]);
-            if stop_words.contains(&*word) || !(self.numbers || word.contains(char::is_alphabetic))
-            {
+            let folded = self.fold(&spellings[index]);
+            let negated = folded.split_once(' ').filter(|_| is_prose && self.negations);
+            let word = negated.map_or(&*folded, |(_, word)| word);
+            if stop_words.contains(word) || !(self.numbers || word.contains(char::is_alphabetic)) {
                 return out.push("");
             }
-            if is_prose && is_address(&word) {
+            if is_prose && is_address(word) {
                 return out.push(&format!("{ADDRESS_MARK}{word}"));
             }
-            if is_prose && !word.is_ascii() && is_emoji(&word) {
-                return out.push(&without_skin_tone(&word));
+            if is_prose && !word.is_ascii() && is_emoji(word) {
+                return out.push(&without_skin_tone(word));
             }
             // Stemmers take more than linear time on runs far longer than any word.
             if word.len() > 128 {
-                return out.push(&word);
+                return out.push(word);
             }
-            let word = if stems_korean { korean::stem(&word) } else { &word };
+            let word = if stems_korean { korean::stem(word) } else { word };
             let stems = stemmers.iter().map(|stemmer| stemmer.stem(word));
             let stem = stems.filter(|stem| !stem.is_empty()).min_by_key(|stem| stem.len());
-            out.push(stem.as_deref().unwrap_or(word));
+            let stem = stem.as_deref().unwrap_or(word);
+            match negated {
+                Some(_) => out.push(&format!("not {stem}")),
+                None => out.push(stem),
+            }
         })
     }
 }

@@ -88,3 +88,16 @@ fn each_language_with_a_share_is_used() {
     assert_eq!(names(&[&[english; 30][..], &[german]].concat()), "english");
     assert_eq!(terms("english,german", "the running runs dass Häuser Haus"), 2);
 }
+
+#[test]
+fn a_negated_word_is_a_term_of_its_own_too() {
+    let options = TextOptions { negations: true, ..options("english") };
+    let text = "Stopped working. It doesn’t work, NOT WORKING! not the knot works; no, works";
+    let corpus = options.read(&[text]).unwrap();
+    assert_eq!(
+        corpus.lexicon().terms.iter().collect::<Vec<_>>(),
+        ["knot", "not work", "stop", "work"]
+    );
+    let negated = corpus.words().flatten().filter(|word| word.contains(' '));
+    assert!(negated.eq(["stopped working", "doesn't work", "not working"]));
+}

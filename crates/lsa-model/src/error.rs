@@ -60,6 +60,36 @@ pub enum ModelError {
         "the documents hold the keywords of fewer than two of the codebook's names; give words that they use"
     )]
     NoKeywords,
+    /// A codebook has more names than there are to be themes.
+    #[error(
+        "{asked} themes were asked for, but the codebook has {names} names; ask for at least {names}"
+    )]
+    TooFewThemes {
+        /// Themes asked for.
+        asked: usize,
+        /// The codebook's different names.
+        names: usize,
+    },
+    /// The options turn off what a codebook needs.
+    #[error(
+        "a codebook needs PLSI's own way to fit; give one number of themes, and leave out the options that hold text out, or that change its steps, starts or background"
+    )]
+    CodebookWithoutThemes,
+    /// Only the topics of PLSI can have names.
+    #[error(
+        "this model has no themes to name; fit one with the method plsi, and one number of topics"
+    )]
+    NoThemes,
+    /// A codebook speaks of a theme that the model lacks.
+    #[error(
+        "there is no theme {number}, only 1 to {of}; use the codebook that was written from this model"
+    )]
+    UnknownTheme {
+        /// From 1.
+        number: usize,
+        /// How many there are.
+        of: usize,
+    },
     /// The names given for a matrix do not suit it.
     #[error(
         "each of the matrix's {0} needs one name of its own; `{1}` is empty, repeated or left over"

@@ -99,11 +99,32 @@ impl PlsiOptions {
         progress: &dyn Progress,
     ) -> Result<ShardedFit<T>, PlsiError> {
         require(self.suits_shards(), "holding text out", "left to fits in memory")?;
-        let data = Data::of_shards(shards)?;
+        self.fit_data(&Data::of_shards(shards)?, sizes, start, progress)
+    }
+
+    /// [`fit_shards`](Self::fit_shards), for counts in memory whose own mixes are not wanted.
+    pub fn fit_topics<T: Real>(
+        &self,
+        counts: CsrView<T>,
+        sizes: &[usize],
+        start: Option<&Panel<T>>,
+        progress: &dyn Progress,
+    ) -> Result<ShardedFit<T>, PlsiError> {
+        require(self.held_out == 0.0, "holding documents out", "left to a fit that gives mixes")?;
+        rayon::scope(|_| self.fit_data(&Data::new(counts)?, sizes, start, progress))
+    }
+
+    fn fit_data<T: Real>(
+        &self,
+        data: &Data<T>,
+        sizes: &[usize],
+        start: Option<&Panel<T>>,
+        progress: &dyn Progress,
+    ) -> Result<ShardedFit<T>, PlsiError> {
         self.check_members(sizes, start, data.frequencies.len())?;
         data.check_topics(sizes)?;
         let (members, Trace { objectives, converged }) =
-            self.train_members(&data, sizes, |_| start, progress)?;
+            self.train_members(data, sizes, |_| start, progress)?;
         Ok(ShardedFit {
             plsi: Plsi::ensemble(members),
             converged,

@@ -26,6 +26,7 @@ def examples(page, language):
 def test_the_examples_run(page, language, example, tmp_path):
     (tmp_path / "docs").mkdir()
     shutil.copy(example, tmp_path / "docs")
+    shutil.copy(ROOT / "docs/survey.csv", tmp_path / "docs")
     # Building and installing is what got these tests here.
     script = re.sub(r"(?m)^(cargo|pip) .*", "", examples(page, language))
     (tmp_path / "example").write_text(script)

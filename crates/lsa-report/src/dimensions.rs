@@ -20,7 +20,7 @@ pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
     let info = model.info();
     let Some(geometry) = info.fitted.geometry() else { return Ok(Vec::new()) };
     let is_mix = geometry == Geometry::Mixes;
-    let topics = lsa_analysis::topics(
+    let topics = lsa_analysis::dimensions(
         model,
         &TopicOptions { terms: WORDS, documents: DOCUMENTS, relevance: None },
     )?;
@@ -32,7 +32,7 @@ pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
         .map(|topic| by_column(&[&topic.positive.terms[..], &topic.negative.terms].concat()))
         .collect();
     for relevance in RELEVANCES.into_iter().filter(|_| is_mix) {
-        let more = lsa_analysis::topics(
+        let more = lsa_analysis::dimensions(
             model,
             &TopicOptions { terms: 2 * WORDS, documents: 0, relevance: Some(relevance) },
         )?;

@@ -29,9 +29,8 @@ pub(crate) fn describe_fit(info: &Info, context: &Context) {
     let min_df = describe_frequency(info.min_df);
     context.note(format!("Fitted {method}{k} on {terms} (--min-df {min_df})."));
     info.summary().notes.into_iter().for_each(|note| context.note(note));
-    if let Some(unused) = info.fitted.labeller().map(|labeller| &labeller.unused_keywords)
-        && !unused.is_empty()
-    {
+    let unused = info.fitted.unused_keywords();
+    if !unused.is_empty() {
         let quoted: Vec<_> = unused.iter().map(|word| format!("`{word:.60}`")).collect();
         context.warn(format!(
             "these keywords are stop words or in no document, and count for nothing: {}",
@@ -68,6 +67,6 @@ pub(crate) fn row_noun(analyzer: &Analyzer) -> &'static str {
 pub(crate) fn warn_of_empty(count: usize, noun: &str, context: &Context) {
     if count > 0 {
         let units = counted(count, noun);
-        context.warn(format!("{units} had no words that the model uses, and will match nothing"));
+        context.warn(format!("{units} had no words that the model uses, and so no vector, theme or label"));
     }
 }

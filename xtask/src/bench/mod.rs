@@ -17,6 +17,7 @@ pub mod read;
 mod scale;
 mod search;
 mod table;
+mod themes;
 mod words;
 
 use std::path::PathBuf;
@@ -41,6 +42,8 @@ enum Stage {
     Plsi,
     /// The coherence of PLSI's topics
     Topics,
+    /// Themes, beside tomotopy's LDA; needs --data
+    Themes,
     Lpi,
     /// Short texts, beside MiniLM, which it downloads; needs --data
     Clusters,
@@ -107,6 +110,7 @@ impl Bench {
             match (stage, &self.data) {
                 (Stage::Documents, Some(data)) => read::documents(tools, data)?,
                 (Stage::Clusters, Some(data)) => clusters::short_texts(tools, data)?,
+                (Stage::Themes, Some(data)) => themes::beside_lda(tools, data)?,
                 (Stage::Words, Some(data)) => words::vectors(tools, data)?,
                 (Stage::Collocations, Some(data)) => words::collocations(tools, data)?,
                 (Stage::Annotate, Some(data)) if tools.with_peers => {
@@ -117,6 +121,7 @@ impl Bench {
                     | Stage::Collocations
                     | Stage::Annotate
                     | Stage::Clusters
+                    | Stage::Themes
                     | Stage::Documents,
                     None,
                 ) => {
@@ -140,6 +145,7 @@ impl Bench {
                     | Stage::Collocations
                     | Stage::Annotate
                     | Stage::Clusters
+                    | Stage::Themes
                     | Stage::Documents
                     | Stage::Scale => {}
                     Stage::Search => {

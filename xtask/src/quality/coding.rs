@@ -38,7 +38,7 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         sheet.figure(&title, partly.accuracy, f64::max(floors[0], deleted.accuracy - 0.01));
         sheet.figure("  1 less the worst gap of its confidence", 1.0 - partly.worst_gap, 0.85);
 
-        request.method.lpi.codebook =
+        request.method.codebook =
             Some(crate::workspace().join(format!("xtask/codebooks/{name}.csv")));
         let alone = score(&Model::fit(without_labels(&documents), &request)?, &documents)?;
         sheet.figure(&format!("{name}: a codebook alone"), alone.accuracy, floors[1]);

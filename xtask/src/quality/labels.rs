@@ -9,19 +9,16 @@ use lsa_model::{Collection, Document, LpiSettings, Method, PlsiSettings, TextOpt
 use lsa_sparse::select_rows;
 
 use super::{Sheet, count, fit};
-use crate::corpora::SHORT_SETS;
-
-const R8: [&str; 8] = ["acq", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade"];
+use crate::corpora::{R8, SHORT_SETS, labelled};
 
 pub fn check(sheet: &mut Sheet) -> Result<()> {
     let news = count(sheet.documents("20news", &[])?)?;
     let r8 = R8.map(|label| ("label", label));
-    let r8_in_splits = [&r8[..], &[("split", "train"), ("split", "test")]].concat();
     for (name, collection, floor) in [
         ("tdt2-top30", &largest_classes(sheet, "cai/tdt2-top30")?, 0.82),
         ("cai/reuters, 30 classes", &largest_classes(sheet, "cai/reuters")?, 0.43),
         ("20news", &news, 0.68),
-        ("R8", &count(sheet.documents("reuters", &r8_in_splits)?)?, 0.49),
+        ("R8", &count(labelled(&sheet.data, "R8")?)?, 0.49),
         ("de-news", &count(sheet.documents("multilingual/de-news", &[])?)?, 0.5),
         ("zh-news", &count(sheet.documents("multilingual/zh-news", &[])?)?, 0.5),
     ] {

@@ -1,18 +1,22 @@
 //! `cargo xtask quality`: every method's quality on the public data, held to a floor.
 
 mod coding;
+mod duplicates;
 mod labels;
 mod search;
 mod texts;
+mod themes;
 mod words;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use lsa_core::Silent;
-use lsa_io::{ReadOptions, Reader, Record};
+use lsa_io::ReadOptions;
 use lsa_model::{Collection, Document, FitOptions, Method, Model, TextOptions};
+
+use crate::corpora::{read, read_with};
 
 /// Recompute the quality figures, and fail if one is below its floor
 #[derive(Args)]
@@ -25,6 +29,8 @@ pub struct Quality {
 impl Quality {
     pub fn run(self) -> Result<()> {
         let mut sheet = Sheet { data: self.data, passed: 0, failed: 0 };
+        themes::check(&mut sheet)?;
+        duplicates::check(&mut sheet)?;
         labels::check(&mut sheet)?;
         coding::check(&mut sheet)?;
         search::check(&mut sheet)?;
@@ -53,14 +59,12 @@ impl Sheet {
     fn documents(&self, name: &str, filters: &[(&str, &str)]) -> Result<Vec<Document>> {
         read(&self.data.join(name).join("docs.jsonl.gz"), filters)
     }
-}
 
-fn read(path: &Path, filters: &[(&str, &str)]) -> Result<Vec<Document>> {
-    let filters = filters.iter().map(|&(field, value)| (field.into(), value.into())).collect();
-    let records = Reader::open(&[path], &ReadOptions { filters, ..Default::default() })?;
-    Ok(records
-        .map(|record| record.map(|Record { id, label, text }| Document { id, label, text }))
-        .collect::<Result<_, _>>()?)
+    fn reviews(&self) -> Result<Vec<Document>> {
+        let options =
+            ReadOptions { text_fields: vec!["verified_reviews".into()], ..Default::default() };
+        read_with(&self.data.join("reviews/alexa.tsv.gz"), &options)
+    }
 }
 
 fn count(documents: Vec<Document>) -> Result<Collection> {

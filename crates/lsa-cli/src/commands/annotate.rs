@@ -32,6 +32,12 @@ impl Annotate {
         }
         let path = self.input.as_ref().unwrap_or(&self.model.path);
         let table = self.model.input(std::slice::from_ref(path));
+        if self.model.is_saved() {
+            let model = self.model.load_beside_input(Purpose::Topics, &session.context)?;
+            let table = table.read_as_for(model.parts());
+            let sheet = session.context.read_sheet(table, Some(&self.output), &self.request)?;
+            return model.annotate(sheet).map(drop);
+        }
         let sheet = session.context.read_sheet(table, Some(&self.output), &self.request)?;
         let model = match *path == self.model.path {
             true => sheet.fit(&self.model.fit.for_purpose(sheet.purpose()))?,

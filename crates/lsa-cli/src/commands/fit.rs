@@ -18,7 +18,7 @@ pub struct Fit {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// Keep no excerpts or word order in the model; the documents' words and counts stay
+    /// Keep no text, excerpts or word order in the model; the documents' words and counts stay
     #[arg(long)]
     no_text: bool,
     #[command(flatten)]
@@ -38,11 +38,12 @@ impl Fit {
 
         let path = self.output.display();
         let excerpts = match self.no_text {
-            true => "without excerpts",
+            true => "without their text",
+            false if !model.parts().documents().has_excerpts() => "which holds no text",
             false if model.parts().has_word_order() => {
-                "with an excerpt of each document and its words in order (--no-text leaves them out)"
+                "with the whole text of each document and its words in order (--no-text leaves them out)"
             }
-            false => "with an excerpt of each document (--no-text leaves them out)",
+            false => "with the whole text of each document (--no-text leaves it out)",
         };
         session.context.note(format!("Saved {path}, {excerpts}."));
         let documents = counted(model.parts().documents().count()?, "document");

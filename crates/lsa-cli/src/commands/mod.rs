@@ -3,10 +3,12 @@
 pub mod annotate;
 pub mod classify;
 pub mod cluster;
+pub mod codebook;
 pub mod cohesion;
 pub mod collocations;
 pub mod compare;
 pub mod counts;
+pub mod duplicates;
 pub mod eval;
 pub mod export;
 pub mod fit;

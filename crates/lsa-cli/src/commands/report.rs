@@ -8,7 +8,7 @@ use lsa_rs::request::{Purpose, ReportRequest};
 use crate::model_source::ModelSource;
 use crate::session::Session;
 
-/// Draw a model as one HTML page that works offline
+/// Draw a model as one HTML page that works offline; documents get PLSI
 #[derive(Args)]
 #[command(after_help = "Example:\n  lsa report news.lsa -o news.html")]
 pub struct Report {
@@ -25,7 +25,7 @@ impl Report {
     pub fn run(self, session: &mut Session) -> Result<()> {
         self.request.validate()?;
         session.context.files.claim(&self.output, Product::Report)?;
-        let model = self.model.load(Purpose::General, &session.context)?;
+        let model = self.model.load(Purpose::Topics, &session.context)?;
         model.save_report(&self.output, &self.request).map(drop)
     }
 }

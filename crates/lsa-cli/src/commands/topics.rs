@@ -47,14 +47,38 @@ impl Topics {
         if format != Format::Table {
             return session.print(format, &topics);
         }
-        let coherence = if topics[0].npmi.is_some() { "npmi, umass" } else { "" };
-        let columns = ["topic", "share", coherence, "words, then typical documents"];
+        if topics.first().is_some_and(|topic| topic.size.is_some()) {
+            let columns = ["topic", "share", "stability", "npmi", "name, words and quotes"];
+            return session.print_cells(
+                format,
+                &columns,
+                &topics.iter().flat_map(theme_for_people).collect::<Vec<_>>(),
+            );
+        }
+        let columns = ["topic", "share", "", "words, then typical documents"];
         session.print_cells(
             format,
             &columns,
             &topics.iter().flat_map(for_people).collect::<Vec<_>>(),
         )
     }
+}
+
+/// A row with its name, one with its words, and one for each quote.
+fn theme_for_people(topic: &Topic) -> Vec<Vec<Cell<'_>>> {
+    let rounded = |figure: Option<f64>| figure.map(|figure| format!("{figure:.2}")).into();
+    let share = format!("{:.1}%", 100.0 * topic.share);
+    let heading = vec![
+        topic.topic.number().into(),
+        share.into(),
+        rounded(topic.stability),
+        rounded(topic.npmi),
+        topic.name.as_str().into(),
+    ];
+    let words = format!("  {}", topic.terms.join(", ")).into();
+    let below = |last| vec![Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty, last];
+    let quotes = topic.documents.iter().map(quoted);
+    [heading].into_iter().chain([words].into_iter().chain(quotes).map(below)).collect()
 }
 
 /// For each pole that has words, a row of those and then its typical documents.
@@ -66,18 +90,17 @@ fn for_people(topic: &Topic) -> Vec<Vec<Cell<'_>>> {
     let mut rows = Vec::new();
     for (sign, terms, documents) in poles.into_iter().filter(|pole| !pole.1.is_empty()) {
         let [number, share] = std::mem::replace(&mut heading, [Cell::Empty, Cell::Empty]);
-        let mark = match topic.npmi.zip(topic.umass) {
-            Some((npmi, umass)) => format!("{npmi:.2}, {umass:.2}"),
-            None => sign.into(),
-        };
-        rows.push(vec![number, share, mark.into(), terms.iter().map(String::as_str).collect()]);
+        rows.push(vec![number, share, sign.into(), terms.iter().map(String::as_str).collect()]);
         rows.extend(documents.iter().map(typical_document));
     }
     rows
 }
 
 /// The last of four columns shows the document.
-pub fn typical_document(Example { id, excerpt }: &Example) -> Vec<Cell<'_>> {
-    let excerpt = excerpt.as_deref().unwrap_or_default();
-    vec![Cell::Empty, Cell::Empty, Cell::Empty, format!("  [{id}] {excerpt:.60}").into()]
+pub fn typical_document(example: &Example) -> Vec<Cell<'_>> {
+    vec![Cell::Empty, Cell::Empty, Cell::Empty, quoted(example)]
+}
+
+fn quoted(Example { id, excerpt }: &Example) -> Cell<'_> {
+    format!("  [{id}] {}", excerpt.as_deref().unwrap_or_default()).into()
 }

@@ -1,7 +1,9 @@
 //! The command, run as users run it.
 
 mod analyst;
+mod codebook;
 mod coding;
+mod duplicates;
 mod errors;
 mod every_method;
 mod files;
@@ -17,6 +19,7 @@ mod search;
 mod snapshots;
 mod streaming;
 mod terminal;
+mod themes;
 mod updates;
 mod words;
 

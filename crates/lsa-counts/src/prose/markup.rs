@@ -10,7 +10,7 @@ const TAGS: &str = "a|b|i|u|p|br|hr|em|strong|span|div|font|img|ul|ol|li|h[1-6]|
     pre|code|blockquote|sub|sup|small|center|html|head|body|meta|o:p";
 
 /// With entities as their characters, and without HTML's usual tags.
-pub(super) fn without_markup(text: &str) -> Cow<'_, str> {
+pub fn without_markup(text: &str) -> Cow<'_, str> {
     // Text that passed through several programs may be escaped twice.
     static ENTITY: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("&(?:amp;)*(#?[a-zA-Z0-9]+;)").expect("the pattern is valid"));

@@ -2,9 +2,12 @@
 
 mod addresses;
 mod markup;
+mod negation;
 mod words;
 
 pub(crate) use addresses::{ADDRESS_MARK, is_address};
+pub use markup::without_markup;
+pub(crate) use negation::for_each_negation;
 pub(crate) use words::{
     is_emoji, split_glued, without_elision, without_ligatures, without_skin_tone,
 };
@@ -29,7 +32,7 @@ pub(crate) fn for_each_piece(text: &str, mut visit: impl FnMut(Piece)) {
     visit(Piece::Text(&text[passed..]));
 }
 
-/// Whether a span came from a [`Piece::Whole`]. No other has these characters.
+/// Whether a span came from a [`Piece::Whole`] or is a negation. No other has these characters.
 pub(crate) fn is_whole(span: &str) -> bool {
-    span.bytes().any(|byte| matches!(byte, b'@' | b'/' | b'+' | b'#'))
+    span.bytes().any(|byte| matches!(byte, b'@' | b'/' | b'+' | b'#' | b' '))
 }

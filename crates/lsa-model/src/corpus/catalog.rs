@@ -7,6 +7,7 @@ use lsa_counts::{Strings, passages};
 use rayon::prelude::*;
 
 use super::document::{Document, Entry};
+use super::text_blocks::TextBlock;
 use crate::error::{ModelError, Result};
 
 const EXCERPT_CHARS: usize = 160;
@@ -14,7 +15,7 @@ const EXCERPT_CHARS: usize = 160;
 /// What a model stores of its documents, beside their ids, labels and counts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keep {
-    /// Whether it stores excerpts, and the order of the words where a refit needs that.
+    /// Whether it stores their text with its excerpts, and the order of the words where a refit needs that.
     pub text: bool,
     /// The names of the [fields](Entry::fields).
     pub fields: Vec<String>,
@@ -32,6 +33,8 @@ pub(crate) struct Catalog {
     /// Empty for a document without one.
     pub labels: Strings,
     pub excerpts: Option<Strings>,
+    /// The whole text of all rows, or of none.
+    pub texts: Vec<TextBlock>,
     /// If rows are passages, the characters of its document that each spans. Ids then repeat.
     pub places: Vec<[u64; 2]>,
     /// The page or slide on which each row starts, or 0. It may end at the last row that has one.
@@ -82,6 +85,7 @@ impl Catalog {
         let fields = self.fields.iter().map(|field| &field.1);
         let columns = [&self.ids, &self.labels].into_iter().chain(&self.excerpts).chain(fields);
         let text: usize = columns.map(|column| column.bytes() + 8 * column.len()).sum();
+        let text = text + self.texts.iter().map(|block| block.bytes.len()).sum::<usize>();
         (text + size_of_val(&self.places[..]) + size_of_val(&self.pages[..])) as u64
     }
 
@@ -125,6 +129,7 @@ impl Catalog {
         }
         if let Some(excerpts) = &mut self.excerpts {
             excerpts.append(&Strings::build(texts.len(), |at, out| out.push(&excerpt(texts[at]))));
+            self.texts.extend(TextBlock::all(&texts));
         }
         texts
     }
@@ -138,7 +143,7 @@ impl Catalog {
         })
     }
 
-    /// A catalog of only these rows.
+    /// A catalog of only these rows, without their whole text.
     pub fn select(&self, rows: &[usize]) -> Self {
         let select = |all: &Strings| rows.iter().map(|&row| &all[row]).collect();
         let field = |(name, values): &(String, Strings)| (name.clone(), select(values));
@@ -146,6 +151,7 @@ impl Catalog {
             ids: select(&self.ids),
             labels: select(&self.labels),
             excerpts: self.excerpts.as_ref().map(select),
+            texts: Vec::new(),
             places: rows.iter().filter_map(|&row| self.places.get(row).copied()).collect(),
             pages: match self.pages.is_empty() {
                 true => Vec::new(),

@@ -5,3 +5,4 @@ pub mod classes;
 pub mod collection;
 pub mod document;
 pub mod running_text;
+pub mod text_blocks;

@@ -85,6 +85,13 @@ impl Counted {
             Info::new(&options, analyzer.clone(), sizes.rows, statistics, &column_of, min_df);
         let start = |earlier| warm_start(earlier, &options.method, lexicon, &column_of);
         let start = earlier.map(start).transpose()?;
+        let names = match earlier.and_then(|earlier| earlier.info.fitted.themes()) {
+            Some(themes) => themes.names.clone(),
+            None => labels.classes.names.iter().cloned().map(Some).collect(),
+        };
+        let keyed = kept_terms(&column_of).filter(|_| options.method.makes_themes());
+        let term_keys: Vec<u32> =
+            keyed.map(|term| crc32fast::hash(lexicon.terms[term].as_bytes())).collect();
         let spans = match plan.place {
             Place::Memory => Documents::open(&tallied.container, sizes.rows)?.spans()?,
             Place::Spilled => Vec::new(),
@@ -93,14 +100,17 @@ impl Counted {
         let mut weighers = fit_weighers(options.weighting(), &tallied, &column_of)?;
         adjust_for_lpi(&mut weighers, &tallied, &column_of, &labels, &options);
 
+        let unlabelled = Labels::default();
         let draft = Draft::new(tallied, column_of, weighers, info, &plan, progress)?;
         draft.finish(|target, rows, vectors| {
             let mut job = Job {
                 rows,
                 vectors,
-                labels: &labels,
+                labels: if target == Target::Main { &labels } else { &unlabelled },
                 spans: &spans,
                 start: start.as_ref().filter(|_| target == Target::Main),
+                names: if target == Target::Main { &names } else { &[] },
+                term_keys: &term_keys,
                 seed: options.seed,
                 budget: &budget,
                 taken: plan.taken,

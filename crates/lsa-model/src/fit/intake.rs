@@ -17,7 +17,9 @@ use crate::corpus::document::{Entry, in_batches};
 use crate::corpus::running_text::ReadingMeter;
 use crate::error::{ModelError, Result};
 use crate::options::FitOptions;
-use crate::stored::document_writer::{DocumentSections, DocumentWriter, put_skipped};
+use crate::stored::document_writer::{
+    DocumentSections, DocumentWriter, put_skipped, put_text_fields,
+};
 use crate::stored::documents::Documents;
 
 /// Documents that were read for one fit. What did not fit in memory has spilled.
@@ -25,6 +27,7 @@ pub struct Intake {
     sections: DocumentSections,
     corpus: SpillingCorpus,
     order: OrderUse,
+    copies: usize,
     options: FitOptions,
     budget: Budget,
 }
@@ -46,6 +49,7 @@ impl Intake {
         let mut writer = DocumentWriter::new(keep, text.passages.is_some(), budget)?;
         let mut meter = ReadingMeter::default();
         let mut ids = IdHashes::default();
+        let mut texts = Vec::new();
         let mut rows = 0;
         in_batches(documents, |batch| -> Result<()> {
             progress.update("reading", rows, None)?;
@@ -55,6 +59,11 @@ impl Intake {
             rows += catalog.ids.len();
             writer.push(catalog)?;
             ids.extend(batch);
+            let filled = batch
+                .iter()
+                .map(|entry| entry.document.text.trim())
+                .filter(|text| !text.is_empty());
+            texts.extend(filled.map(|text| ids.hasher.hash_one(text)));
             if counter.spilled_words() > 0 {
                 let least = least_sizes(rows, counter.spilled_words(), options);
                 Plan::choose(least, Needs::of_fit(options, least), bounds.clone())?;
@@ -64,7 +73,9 @@ impl Intake {
         budget.require(meter.add(&[], &counter) + writer.resident())?;
         let sections = writer.finish(&[], None);
         ids.check(&Documents::open(&sections.container, rows)?)?;
+        texts.par_sort_unstable();
         Ok(Self {
+            copies: texts.array_windows().filter(|[a, b]| a == b).count(),
             sections,
             corpus: counter.finish()?,
             order: OrderUse { finds_phrases: text.phrases, may_keep: keep.text },
@@ -78,6 +89,16 @@ impl Intake {
         self.corpus.analyzer()
     }
 
+    /// How many documents have the very text of an earlier one.
+    pub fn copies(&self) -> usize {
+        self.copies
+    }
+
+    /// Notes the fields that the text was read from, so that later input can be read the same way.
+    pub fn set_text_fields(&mut self, names: &[String]) {
+        put_text_fields(&mut self.sections.container, names);
+    }
+
     /// Notes what reading left out: each reason, and how often.
     pub fn set_skipped(&mut self, skipped: &[(String, u64)]) {
         put_skipped(&mut self.sections.container, skipped);
@@ -85,7 +106,7 @@ impl Intake {
 
     /// Counts the words and plans the fit, or refuses it if the budget is too small.
     pub fn count(self, progress: &dyn Progress) -> Result<Counted> {
-        let Self { sections, corpus, order, options, budget } = self;
+        let Self { sections, corpus, order, options, budget, .. } = self;
         if corpus.has_spilled() {
             release_freed_memory();
         }

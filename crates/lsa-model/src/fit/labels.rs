@@ -8,32 +8,31 @@ use super::weighers::Pruned;
 use crate::corpus::classes::Classes;
 use crate::error::Result;
 use crate::method::contract::Labels;
-use crate::method::lpi::{Keywords, wants_guide};
+use crate::method::lpi::{Keywords, is_short, wants_guide};
 use crate::options::FitOptions;
 use crate::stored::documents::Documents;
-
-/// Documents with fewer different words than this, on average, are short.
-const SHORT: usize = 40;
 
 pub(super) fn labels_of(
     tallied: &Tallied,
     column_of: &[u32],
     options: &FitOptions,
 ) -> Result<Labels> {
-    if !options.method.is_supervised() {
+    let codebook = options.method.codebook();
+    let is_supervised = options.method.is_supervised();
+    if !is_supervised && codebook.is_empty() {
         return Ok(Labels::default());
     }
     let Tallied { container, analyzer, lexicon, sizes, .. } = tallied;
-    let codebook = options.method.codebook();
     let documents = Documents::open(container, sizes.rows)?;
-    let given = (0..sizes.rows).map(|row| documents.label(row)).collect::<Result<Vec<_>>>()?;
+    let rows = if is_supervised { sizes.rows } else { 0 };
+    let given = (0..rows).map(|row| documents.label(row)).collect::<Result<Vec<_>>>()?;
     let names = codebook.iter().map(|code| code.name.as_str());
     let mut classes = Classes::of(given.into_iter().map(Option::unwrap_or_default).chain(names));
-    classes.of_row.truncate(sizes.rows);
+    classes.of_row.truncate(rows);
     let is_guided = wants_guide(&classes.of_row);
     Ok(Labels {
         keywords: Keywords::new(codebook, &classes, analyzer, lexicon, column_of),
-        has_class_factors: !is_guided && options.weighting.is_none(),
+        has_class_factors: is_supervised && !is_guided && options.weighting.is_none(),
         classes,
         is_guided,
     })
@@ -46,7 +45,7 @@ pub(super) fn adjust_for_lpi(
     labels: &Labels,
     options: &FitOptions,
 ) {
-    let is_short = tallied.sizes.entries < SHORT * tallied.sizes.rows;
+    let is_short = is_short(tallied.sizes.entries, tallied.sizes.rows);
     if labels.has_class_factors {
         let Pruned { counts, columns, terms } = Pruned::new(tallied, column_of);
         let counts = merge_columns(counts.whole(), &columns, terms);
@@ -59,7 +58,6 @@ pub(super) fn adjust_for_lpi(
                 .for_each(|(weight, factor)| *weight *= factor);
         }
     } else if is_short && options.method.uses_neighbors() && options.weighting.is_none() {
-        // Under full IDF, the neighbours of a short text share a rare word and not its subject.
         let weights = weighers.iter_mut().flat_map(|weigher| &mut weigher.term_weights);
         weights.for_each(|weight| *weight = weight.sqrt());
     }

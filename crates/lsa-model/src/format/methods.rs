@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::optional::optional;
 use super::text::{PmiOptionsRecord, WindowOptionsRecord};
 use crate::method::lpi::{Code, Labeller, LpiFit, LpiSettings};
-use crate::method::plsi::{PlsiFit, PlsiSettings, TopicCount};
+use crate::method::plsi::{PlsiFit, PlsiSettings, ThemeNotes, TopicCount};
 use crate::method::svd::{Dimensions, SvdFit, SvdSettings};
 use crate::method::words::{WordFit, WordSettings};
 use crate::method::{Fitted, Method};
@@ -76,6 +76,8 @@ pub(super) struct PlsiSettingsRecord {
     topics: TopicCount,
     #[serde(with = "PlsiOptionsRecord")]
     options: PlsiOptions,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "codebook")]
+    codebook: Vec<Code>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -123,6 +125,16 @@ pub(super) struct PlsiFitRecord {
     held_out: Option<HeldOut>,
     #[serde(with = "optional_topic_curve")]
     curve: Option<TopicCurve>,
+    #[serde(default, skip_serializing_if = "ThemeNotes::is_empty", with = "ThemeNotesRecord")]
+    themes: ThemeNotes,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ThemeNotes", deny_unknown_fields)]
+pub(super) struct ThemeNotesRecord {
+    names: Vec<Option<String>>,
+    stability: Vec<f64>,
+    unused_keywords: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

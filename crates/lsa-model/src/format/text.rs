@@ -25,6 +25,8 @@ pub(super) struct AnalyzerRecord {
     other_languages: Vec<Language>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     syllable_pairs: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    negations: bool,
     stop_words: BTreeSet<String>,
     stem: bool,
     numbers: bool,

@@ -7,6 +7,7 @@ use lsa_linalg::Panel;
 use lsa_weight::Weighting;
 
 use super::lpi::{Keywords, Labeller};
+use super::plsi::ThemeNotes;
 use super::summary::Summary;
 use super::vectors::{DocumentVectors, Folded, Geometry, TermVectors};
 use crate::blocks::Blocks;
@@ -75,11 +76,16 @@ pub(crate) trait Findings {
         None
     }
 
+    /// What it says of its topics, if it has topics.
+    fn themes(&self) -> Option<&ThemeNotes> {
+        None
+    }
+
     /// `tokens` is the size of the collection.
     fn summary(&self, tokens: f64) -> Summary;
 }
 
-/// What a supervised method learns from. For any other it is empty.
+/// What a supervised method learns from, or one with a codebook. For any other it is empty.
 #[derive(Default)]
 pub(crate) struct Labels {
     /// The documents' labels, and the codebook's names.
@@ -101,6 +107,10 @@ pub(crate) struct Job<'a> {
     /// The rows of each document, if the rows are in memory.
     pub spans: &'a [Range<usize>],
     pub start: Option<&'a Panel<f32>>,
+    /// The names of the start's topics, or else of the codebook's.
+    pub names: &'a [Option<String>],
+    /// For each column a number that comes from its term, if the method makes themes.
+    pub term_keys: &'a [u32],
     pub seed: u64,
     pub budget: &'a Budget,
     /// The bytes of the budget that are taken before the method starts.

@@ -11,7 +11,7 @@ pub mod words;
 
 use contract::{Findings, Job, Settings};
 use lpi::{Code, Labeller, LpiFit, LpiSettings};
-use plsi::{PlsiFit, PlsiSettings};
+use plsi::{PlsiFit, PlsiSettings, ThemeNotes};
 use svd::{SvdFit, SvdSettings};
 use vectors::{Geometry, TermVectors};
 use words::{WordFit, WordSettings};
@@ -111,8 +111,14 @@ impl Method {
     pub fn codebook(&self) -> &[Code] {
         match self {
             Self::Lpi(settings) if settings.supervised => &settings.codebook,
+            Self::Plsi(settings) => &settings.codebook,
             _ => &[],
         }
+    }
+
+    /// Whether it is PLSI, with the options under which [its topics are themes](PlsiSettings::makes_themes).
+    pub fn makes_themes(&self) -> bool {
+        matches!(self, Self::Plsi(settings) if settings.makes_themes())
     }
 
     /// Whether it builds on each document's nearest neighbours, unless labels take their place.
@@ -179,6 +185,17 @@ impl Fitted {
     /// What labels its vectors, if it was fitted to labels.
     pub fn labeller(&self) -> Option<&Labeller> {
         self.findings()?.labeller()
+    }
+
+    /// What it says of its topics, if it has topics.
+    pub fn themes(&self) -> Option<&ThemeNotes> {
+        self.findings()?.themes()
+    }
+
+    /// The keywords of its codebook that no document has.
+    pub fn unused_keywords(&self) -> &[String] {
+        let of_labels = self.labeller().map(|labeller| &labeller.unused_keywords);
+        of_labels.or(self.themes().map(|themes| &themes.unused_keywords)).map_or(&[], Vec::as_slice)
     }
 
     /// Above 0 if directions near the origin are noise, which clustering should discount.

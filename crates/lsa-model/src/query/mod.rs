@@ -5,4 +5,5 @@ pub mod index;
 pub mod nearest;
 pub mod own_rows;
 pub mod search;
+pub mod themes;
 pub mod transform;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use lsa_core::{Csr, CsrView, RowId, Silent, TermId};
-use lsa_counts::NO_COLUMN;
+use lsa_counts::{NO_COLUMN, merge_columns};
 use lsa_lpi::Lpi;
 use lsa_neighbors::Points;
 
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::method::Method;
 use crate::method::lpi::LpiSettings;
 use crate::model::Model;
+use crate::stored::consistency::require;
 
 /// One spelling in one row.
 pub(crate) struct Word {
@@ -24,6 +25,19 @@ impl Model {
     pub fn document_counts(&self) -> Result<Csr<f64>> {
         self.require_documents()?;
         self.vocabulary.project_own(self.counts.rows(0..self.info.documents)?.view())
+    }
+
+    /// The counts of all rows in all terms, also those that were pruned.
+    pub fn unpruned_counts(&self) -> Result<Csr<f64>> {
+        self.require_documents()?;
+        let counts = self.counts.rows(0..self.info.documents)?;
+        let term_of = self.vocabulary.term_of.all()?;
+        let terms = self.info.all_terms;
+        require(
+            terms <= term_of.len() && term_of.iter().all(|&term| (term as usize) < terms),
+            "spellings",
+        )?;
+        Ok(merge_columns(counts.view(), term_of, terms))
     }
 
     /// The counts of one row, in the model's columns. Only that row is read.

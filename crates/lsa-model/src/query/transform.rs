@@ -68,8 +68,13 @@ impl Model {
 
     /// [`transform`](Self::transform), for documents from [`read`](Self::read) or a matrix.
     pub fn transform_counted(&self, documents: &Collection) -> Result<Transformed> {
+        self.vectors(self.counts_of_collection(documents)?, Role::Document)
+    }
+
+    /// [`count`](Self::count), for documents from [`read`](Self::read) or a matrix.
+    pub fn counts_of_collection(&self, documents: &Collection) -> Result<Csr<f64>> {
         self.require_own_rules(documents)?;
-        self.vectors(self.vocabulary.project(&documents.tally)?, Role::Document)
+        self.vocabulary.project(&documents.tally)
     }
 
     /// Text that was counted by other rules has other terms, and would get wrong vectors.

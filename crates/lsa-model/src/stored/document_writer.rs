@@ -5,6 +5,7 @@ use std::path::Path;
 use lsa_counts::Strings;
 use lsa_store::{Container, SpillingArray};
 
+use super::texts::TextWriter;
 use crate::budget::Budget;
 use crate::corpus::catalog::{Catalog, Keep};
 use crate::error::Result;
@@ -13,6 +14,7 @@ pub(crate) struct DocumentWriter {
     ids: StringWriter,
     labels: StringWriter,
     excerpts: Option<StringWriter>,
+    texts: Option<TextWriter>,
     fields: Vec<(String, StringWriter)>,
     /// `None` unless rows are passages.
     places: Option<SpillingArray<[u64; 2]>>,
@@ -38,6 +40,7 @@ impl DocumentWriter {
             ids: column()?,
             labels: column()?,
             excerpts: keep.text.then(column).transpose()?,
+            texts: keep.text.then(|| TextWriter::new(&budget.temp_dir, room)),
             fields: keep.fields.iter().map(field).collect::<Result<_>>()?,
             places: has_passages.then(|| SpillingArray::new(&budget.temp_dir, room)),
             pages: SpillingArray::new(&budget.temp_dir, room / 4),
@@ -56,13 +59,16 @@ impl DocumentWriter {
 
     /// Adds rows. A column that they lack is empty, and one that the writer lacks is dropped.
     pub fn push(&mut self, rows: Catalog) -> Result<()> {
-        let Catalog { ids, labels, excerpts, mut places, pages, mut fields, .. } = rows;
+        let Catalog { ids, labels, excerpts, texts, mut places, pages, mut fields, .. } = rows;
         let len = ids.len();
         let blank = || std::iter::repeat_n("", len).collect();
         self.ids.push(ids)?;
         self.labels.push(labels)?;
         if let Some(column) = &mut self.excerpts {
             column.push(excerpts.unwrap_or_else(blank))?;
+        }
+        if let Some(column) = &mut self.texts {
+            column.push(texts, len)?;
         }
         for (name, column) in &mut self.fields {
             let given = fields.iter().position(|field| field.0 == *name);
@@ -85,7 +91,11 @@ impl DocumentWriter {
         let fields = self.fields.iter().map(|field| &field.1);
         let columns = [&self.ids, &self.labels].into_iter().chain(&self.excerpts).chain(fields);
         let places = self.places.as_ref().map_or(0, SpillingArray::bytes_in_memory);
-        columns.map(StringWriter::resident).sum::<u64>() + places + self.pages.bytes_in_memory()
+        let texts = self.texts.as_ref().map_or(0, TextWriter::resident);
+        columns.map(StringWriter::resident).sum::<u64>()
+            + texts
+            + places
+            + self.pages.bytes_in_memory()
     }
 
     pub fn finish(self, skipped: &[(String, u64)], first_term: Option<u8>) -> DocumentSections {
@@ -98,6 +108,7 @@ impl DocumentWriter {
         if let Some(excerpts) = self.excerpts {
             excerpts.put(&mut container, "excerpts");
         }
+        self.texts.into_iter().for_each(|texts| texts.put(&mut container));
         let names: Strings = self.fields.iter().map(|field| &field.0).collect();
         container.put_strings("fields", names.into_parts());
         for (at, (_, values)) in self.fields.into_iter().enumerate() {
@@ -111,6 +122,12 @@ impl DocumentWriter {
             None => container.put_array::<[u64; 2]>("passages", Vec::new()),
         }
         DocumentSections { container, resident }
+    }
+}
+
+pub(crate) fn put_text_fields(container: &mut Container, names: &[String]) {
+    if !names.is_empty() {
+        container.put_value("text_fields", &names);
     }
 }
 

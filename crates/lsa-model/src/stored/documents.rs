@@ -11,6 +11,7 @@ use lsa_neighbors::Hit;
 use lsa_store::{Array, Container, StringArray};
 
 use super::consistency::require;
+use super::texts::StoredTexts;
 use crate::corpus::catalog::{Catalog, Keep, document_spans, starts_document};
 use crate::corpus::classes::Classes;
 use crate::error::{ModelError, Result};
@@ -20,6 +21,8 @@ pub struct Documents {
     ids: StringArray,
     labels: StringArray,
     excerpts: Option<StringArray>,
+    texts: Option<StoredTexts>,
+    text_fields: Vec<String>,
     /// Empty, unless rows are passages.
     places: Array<[u64; 2]>,
     /// As in a [`Catalog`].
@@ -62,7 +65,10 @@ impl Documents {
             .unwrap_or_default();
         let first_term =
             container.contains("first_term").then(|| container.value("first_term")).transpose()?;
+        let text_fields = container.contains("text_fields").then(|| container.value("text_fields"));
         Ok(Self {
+            texts: StoredTexts::open(container)?,
+            text_fields: text_fields.transpose()?.unwrap_or_default(),
             ids,
             labels,
             excerpts,
@@ -128,6 +134,24 @@ impl Documents {
     /// The start of a row's text, if the model holds excerpts.
     pub fn excerpt(&self, row: impl Into<RowId>) -> Result<Option<&str>> {
         Ok(self.excerpts.as_ref().map(|excerpts| excerpts.get(row.into().0)).transpose()?)
+    }
+
+    /// The whole text of some rows, which are in order and distinct, each passed through `convert`.
+    /// A text is empty if the model does not hold it, as one from 0.1.0 does not.
+    pub fn texts<T: Send>(
+        &self,
+        rows: &[usize],
+        convert: impl Fn(String) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        match &self.texts {
+            Some(texts) => texts.map(rows, convert),
+            None => Ok(rows.iter().map(|_| convert(String::new())).collect()),
+        }
+    }
+
+    /// The fields that the text was read from, if they were named.
+    pub fn text_fields(&self) -> &[String] {
+        &self.text_fields
     }
 
     /// Whether the model holds excerpts.
@@ -225,7 +249,8 @@ impl Documents {
     pub(crate) fn bytes(&self) -> usize {
         let fields = self.fields.iter().map(|field| &field.1);
         let columns = [&self.ids, &self.labels].into_iter().chain(&self.excerpts).chain(fields);
-        columns.map(|column| column.bytes() + 8 * column.len()).sum()
+        let texts = self.texts.as_ref().map_or(0, StoredTexts::bytes);
+        texts + columns.map(|column| column.bytes() + 8 * column.len()).sum::<usize>()
     }
 
     /// A copy of these rows.
@@ -237,7 +262,10 @@ impl Documents {
         let places = rows.clone().filter(|_| self.has_passages()).map(|row| self.places.at(row));
         let pages =
             rows.clone().filter(|_| self.has_pages()).map(|row| Ok(self.page(row)?.unwrap_or(0)));
+        let texts =
+            self.texts.as_ref().map(|texts| texts.select(&rows.clone().collect::<Vec<_>>()));
         Ok(Catalog {
+            texts: texts.transpose()?.unwrap_or_default(),
             pages: pages.collect::<Result<_>>()?,
             ids: select(&self.ids)?,
             labels: select(&self.labels)?,

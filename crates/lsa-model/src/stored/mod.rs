@@ -5,6 +5,7 @@ pub mod counts;
 pub mod document_writer;
 pub mod documents;
 pub mod space;
+pub mod texts;
 pub mod vocabulary;
 pub mod weights;
 pub mod word_order;

@@ -163,6 +163,9 @@ impl Model {
         let mut options = self.info.options.clone();
         options.seed = seed.unwrap_or(options.seed);
         options.validate()?;
+        // Themes that have names must stay the themes that were named.
+        let earlier =
+            self.info.fitted.themes().filter(|themes| !themes.names.is_empty()).map(|_| self);
         loop {
             let bounds = bounds_of_fit(&options, budget);
             let sections = gather.documents()?;
@@ -173,7 +176,7 @@ impl Model {
                 }
                 None => gather.counts(sections, &bounds, progress)?,
             };
-            let error = match Counted::new(tallied, &options, budget)?.fit(None, progress) {
+            let error = match Counted::new(tallied, &options, budget)?.fit(earlier, progress) {
                 Err(error) => error,
                 fitted => return fitted,
             };

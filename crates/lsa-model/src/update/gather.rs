@@ -14,7 +14,7 @@ use crate::error::{ModelError, Result};
 use crate::fit::plan::Plan;
 use crate::fit::tallied::{Tallied, TallyWriter, sizes_of};
 use crate::model::Model;
-use crate::stored::document_writer::{DocumentSections, DocumentWriter};
+use crate::stored::document_writer::{DocumentSections, DocumentWriter, put_text_fields};
 use crate::stored::word_order;
 
 /// The memory for each token while a word order is read and joined with another.
@@ -98,7 +98,9 @@ impl<'a> Gather<'a> {
         if let Some(new) = self.new {
             writer.push(new.catalog.clone())?;
         }
-        Ok(writer.finish(own.skipped(), own.first_term()))
+        let mut sections = writer.finish(own.skipped(), own.first_term());
+        put_text_fields(&mut sections.container, own.text_fields());
+        Ok(sections)
     }
 
     /// The words in order, if both the model and the new documents have that.

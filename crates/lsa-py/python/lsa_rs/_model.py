@@ -193,10 +193,38 @@ class Model:
         """The first text against each of the others; or all pairs, with `matrix=True`."""
         return _warn(self._native.similarity(_texts(texts), options))
 
-    def keywords(
-        self, documents: Documents, *, ids: Column = None, **options: Unpack[o.KeywordsKeywords]
+    def codebook(
+        self,
+        output: Path | None = None,
+        *,
+        apply: Path | None = None,
+        **options: Unpack[o.JobOptions],
     ) -> list[Row]:
-        """Each text's key terms, against the model's collection."""
+        """The themes as a table to edit, which `output` also gets.
+
+        With `apply`, the model first takes the names in that codebook.
+        """
+        if apply is not None:
+            with self._changing:
+                self._native = _warn(self._native.apply_codebook(apply, options))
+        return _warn(self._native.codebook(_file(output), options))
+
+    def duplicates(self, **options: Unpack[o.JobOptions]) -> list[Row]:
+        """A row for each member of each group of copies and near-copies."""
+        return _warn(self._native.duplicates(options))
+
+    def keywords(
+        self,
+        documents: Documents | None = None,
+        *,
+        ids: Column = None,
+        **options: Unpack[o.KeywordsKeywords],
+    ) -> list[Row]:
+        """Each text's key terms, against the model's collection; or with `by`, each group's."""
+        if documents is None:
+            if options.get("by") is None:
+                raise o.OptionError("give documents, or a field to group the model's own `by`")
+            return _warn(self._native.keywords_by(options))
         return _warn(self._native.keywords(_input(documents, ids), options))
 
     def cohesion(

@@ -26,7 +26,6 @@ class SvdOptions(TypedDict, total=False):
 
 class LpiOptions(TypedDict, total=False):
     supervised: bool
-    codebook: Path | None
     neighbors: int | None
     edge_weight: Literal["cosine", "heat", "binary"] | None
     graph: Literal["exact", "approximate"] | None
@@ -52,6 +51,7 @@ class MethodOptions(SvdOptions, LpiOptions, PlsiOptions, total=False):
     k: int | Sequence[int] | Literal["auto"] | None
     tolerance: float | None
     thorough: bool
+    codebook: Path | None
 
 
 class TextOptions(TypedDict, total=False):
@@ -179,7 +179,7 @@ class TopicsOptions(TypedDict, total=False):
 
 class GroupOptions(TypedDict, total=False):
     by: str | None
-    bin: Literal["day", "week", "month", "quarter", "year"] | None
+    bin: Literal["day", "week", "month", "quarter", "year", "decade", "value"] | None
     date_order: Literal["dmy", "mdy"] | None
 
 
@@ -242,7 +242,7 @@ class SimilarityKeywords(SimilarityOptions, ReadOptions, JobOptions, total=False
     pass
 
 
-class KeywordsKeywords(KeywordsOptions, ReadOptions, JobOptions, total=False):
+class KeywordsKeywords(KeywordsOptions, GroupOptions, ReadOptions, JobOptions, total=False):
     pass
 
 

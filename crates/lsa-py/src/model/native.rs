@@ -213,6 +213,27 @@ impl NativeModel {
         self.ask(py, job, LARGE, |model| model.keywords(input, &request))
     }
 
+    fn keywords_by<'py>(&self, py: Python<'py>, mut job: Job) -> Rows<'py> {
+        let groups = job.request()?;
+        let request = job.request()?;
+        self.ask(py, job, LARGE, |model| model.keywords_by(&groups, &request))
+    }
+
+    fn duplicates<'py>(&self, py: Python<'py>, job: Job) -> Rows<'py> {
+        self.ask(py, job, LARGE, |model| model.duplicates())
+    }
+
+    fn codebook<'py>(&self, py: Python<'py>, output: Option<PathBuf>, job: Job) -> Rows<'py> {
+        self.ask(py, job, LARGE, |model| {
+            output.iter().try_for_each(|path| model.save_codebook(path))?;
+            model.codebook()
+        })
+    }
+
+    fn apply_codebook(&self, py: Python, path: PathBuf, job: Job) -> Warned<Self> {
+        self.changed(py, job, |model| model.apply_codebook(&path))
+    }
+
     fn cohesion<'py>(&self, py: Python<'py>, texts: Documents, mut job: Job) -> Rows<'py> {
         let input = job.input(texts)?;
         let request: CohesionRequest = job.request()?;
@@ -261,6 +282,7 @@ impl NativeModel {
         let input = job.input(table)?;
         let request = job.request()?;
         job.run(py, LARGE, |context| {
+            let input = input.read_as_for(self.0.parts());
             let sheet = context.read_sheet(input, output.as_deref(), &request)?;
             let annotated = self.0.with_context(context).annotate(sheet)?;
             let mut lines = Vec::new();

@@ -42,6 +42,7 @@ impl FromKeywords for MethodRequest {
             k: keywords.sizes("k", parse_k)?,
             tolerance: keywords.number("tolerance")?,
             thorough: keywords.flag("thorough")?,
+            codebook: keywords.path("codebook")?,
             svd: FromKeywords::take(keywords)?,
             lpi: FromKeywords::take(keywords)?,
             plsi: FromKeywords::take(keywords)?,
@@ -62,7 +63,6 @@ impl FromKeywords for LpiRequest {
     fn take(keywords: &mut Keywords) -> PyResult<Self> {
         Ok(Self {
             supervised: keywords.flag("supervised")?,
-            codebook: keywords.path("codebook")?,
             groups: None,
             neighbors: keywords.count("neighbors")?,
             edge_weight: keywords.parsed("edge_weight")?,

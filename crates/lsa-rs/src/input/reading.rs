@@ -53,7 +53,10 @@ pub(crate) fn count(
     let mut intake = Intake::read(entries(&mut reader), &text, keep, fit, budget, context)?;
     let skipped = reader.summary().skipped.iter().map(|(&reason, &count)| (reason.into(), count));
     intake.set_skipped(&skipped.collect::<Vec<_>>());
+    let chosen = reader.summary().chosen_text.iter().take(1);
+    intake.set_text_fields(&options.text_fields.iter().chain(chosen).cloned().collect::<Vec<_>>());
     note_reading(reader, context);
+    note_copies(intake.copies(), context);
     note_language(intake.analyzer(), context);
     about(name, intake.count(context))
 }
@@ -89,6 +92,7 @@ pub(crate) fn new_documents(model: &Model, input: Input, context: &Context) -> R
     if let Some(collection) = matrix::read(&input, Some(model), &Budget::unlimited(), context)? {
         return Ok(collection);
     }
+    let input = input.read_as_for(model);
     let options = input.options(context);
     let mut reader = input.open(&options)?;
     let documents = entries(&mut reader).map(|entry| entry.map(|entry| entry.document));
@@ -109,6 +113,7 @@ pub(crate) fn additions(
         let has_ids = input.read.matrix.ids.is_some();
         return Ok(if has_ids { counts } else { counts.numbered_after(highest) });
     }
+    let input = input.read_as_for(model);
     let options = ReadOptions {
         kept_fields: model.documents().field_names().map(String::from).collect(),
         may_lack_kept_fields: true,
@@ -149,6 +154,13 @@ fn note_reading(reader: Reader, context: &Context) {
     }
     context.note(note + ".");
     summary.chosen_text.iter().for_each(|name| note_chosen_text(name, context));
+}
+
+pub(crate) fn note_copies(copies: usize, context: &Context) {
+    if copies > 0 {
+        let documents = counted(copies, "document");
+        context.note(format!("Found {documents} with the text of an earlier one; `lsa duplicates` also finds near-copies."));
+    }
 }
 
 pub(crate) fn warn_of_unread(problems: &[String], context: &Context) {

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use lsa_io::{MatrixFormat, ReadOptions, Reader, Record, Table, Value};
+use lsa_io::{MatrixFormat, ReadOptions, Reader, Record, Table, Value, read_column_names};
 use lsa_model::Document;
 
 use crate::context::Context;
@@ -46,6 +46,25 @@ impl Input {
     /// Reads it in this way.
     pub fn read_with(self, read: ReadRequest) -> Self {
         Self { read, ..self }
+    }
+
+    /// With the text fields that a model's own documents were read from, if it names none and has those.
+    pub fn read_as_for(mut self, model: &lsa_model::Model) -> Self {
+        let fields = model.documents().text_fields();
+        let has_field = |field: &String| match &self.source {
+            Source::Table { columns, .. } => {
+                columns.iter().any(|column| column.trim().eq_ignore_ascii_case(field))
+            }
+            // A pipe can be read only once.
+            Source::Files(paths) => paths
+                .first()
+                .filter(|path| path.is_file())
+                .is_some_and(|path| read_column_names(path, field, &self.read.options()).is_some()),
+        };
+        if self.read.text_field.is_empty() && fields.iter().all(has_field) {
+            self.read.text_field = fields.into();
+        }
+        self
     }
 
     /// Reads all its documents into memory, such as a file of queries.

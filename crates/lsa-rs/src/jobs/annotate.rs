@@ -159,15 +159,14 @@ impl Model {
         table: &Table,
         request: &AnnotateRequest,
     ) -> Result<(Vec<Vec<Value>>, String)> {
-        refuse(
-            &[("--min-confidence", request.labels.min_confidence.is_some())],
-            "to themes that are not labels",
-        )?;
         let clustering = request.clustering.options(self.context.seed())?;
         let themes = self.ask(lsa_analysis::themes(&self.parts, &clustering))?;
         let texts: Vec<&str> =
             table.rows.iter().map(|row| row.text.as_deref().unwrap_or_default()).collect();
-        let found = self.ask(lsa_analysis::annotate(&self.parts, &themes, &texts))?;
+        let mut found = self.ask(lsa_analysis::annotate(&self.parts, &themes, &texts))?;
+        found
+            .iter_mut()
+            .for_each(|found| _ = found.take_if(|found| !request.labels.accepts(found.strength)));
 
         let number = |theme: ThemeId| Value::Whole(theme.number() as i64);
         let column = |cell: &dyn Fn(&Annotation) -> Value| -> Vec<Value> {
@@ -179,7 +178,7 @@ impl Model {
             column(&|found| coding::rounded(found.strength)),
             column(&|found| found.second.map_or(Value::Empty, number)),
         ];
-        Ok((columns, counted(themes.names.len(), "theme")))
+        Ok((columns, counted(themes.in_use().len(), "theme")))
     }
 }
 
@@ -193,7 +192,7 @@ fn refuse_taken(table: &Table, names: &[String], path: Option<&Path>) -> Result<
     })
 }
 
-fn format_of(path: &Path) -> Result<SheetFormat> {
+pub(super) fn format_of(path: &Path) -> Result<SheetFormat> {
     Ok(match &*files::extension(path) {
         _ if path == Path::new("-") => SheetFormat::Jsonl,
         "csv" => SheetFormat::Csv,

@@ -36,7 +36,7 @@ impl Context {
         Ok(self.model_of(parts, path))
     }
 
-    /// Fits documents that were read already, and keeps none of their text.
+    /// Fits documents that were read already.
     pub(crate) fn fit_documents(
         &self,
         documents: impl Iterator<Item = Document> + Send,
@@ -46,9 +46,10 @@ impl Context {
     ) -> Result<lsa_model::Model> {
         self.fit_counted(name.clone(), request, |options, budget| {
             let text = request.text.options_for(options, encoding)?;
-            let keep = Keep { text: false, fields: Vec::new() };
+            let keep = Keep::default();
             let documents = documents.map(Ok::<_, Infallible>);
             let intake = Intake::read(documents, &text, &keep, options, budget, self)?;
+            reading::note_copies(intake.copies(), self);
             reading::note_language(intake.analyzer(), self);
             about(name, intake.count(self))
         })

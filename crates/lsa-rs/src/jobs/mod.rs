@@ -2,10 +2,12 @@
 //! libraries, and makes the rows.
 
 pub mod annotate;
+mod codebook;
 mod coding;
 mod collocations;
 mod compare;
 mod counts;
+mod duplicates;
 mod eval;
 mod fit;
 mod info;

@@ -6,8 +6,10 @@ use lsa_model::{Geometry, counted};
 
 use crate::error::Result;
 use crate::model::Model;
-use crate::request::{ClusterRequest, GroupRequest, TopicsRequest, refuse};
-use crate::rows::{Cluster, Clustering, Example, GroupShare, Member, Pole, Source, Topic};
+use crate::request::{ClusterRequest, GroupRequest, KeywordsRequest, TopicsRequest, refuse};
+use crate::rows::{
+    Cluster, Clustering, Example, GroupShare, GroupWords, Member, Pole, Source, Topic,
+};
 
 impl Model {
     /// Each dimension, with its leading words and typical documents.
@@ -22,22 +24,30 @@ impl Model {
         let options = TopicOptions { terms: top, documents, relevance };
         let topics = self.ask(lsa_analysis::topics(&self.parts, &options))?;
         let examples = |rows: &[Scored<RowId>]| self.examples(rows.iter().map(|row| row.id));
-        let row = |(at, topic): (usize, lsa_analysis::Topic)| {
+        let row = |topic: lsa_analysis::Topic| {
+            let mut documents = examples(&topic.positive.documents)?;
+            documents
+                .iter_mut()
+                .zip(&topic.quotes)
+                .for_each(|(example, quote)| example.excerpt = Some(quote.clone()));
             let terms = || topic.positive.terms.iter().chain(&topic.negative.terms);
             Ok(Topic {
-                topic: ThemeId(at),
+                topic: topic.id,
                 terms: self.words(terms().map(|term| term.id))?,
                 weights: terms().map(|term| term.score).collect(),
                 share: topic.share,
-                documents: examples(&topic.positive.documents)?,
+                documents,
                 opposite_documents: examples(&topic.negative.documents)?,
                 npmi: topic.coherence.map(|coherence| coherence.npmi),
                 umass: topic.coherence.map(|coherence| coherence.umass),
                 name: topic.name,
+                size: topic.size,
+                stability: topic.stability,
+                quotes: topic.quotes,
             })
         };
         let shown = topics.into_iter().take(first.unwrap_or(usize::MAX));
-        self.ask(shown.enumerate().map(row).collect::<Result<_>>())
+        self.ask(shown.map(row).collect::<Result<_>>())
     }
 
     /// How common each topic is in each group of documents.
@@ -78,6 +88,23 @@ impl Model {
         let found = self.find_clusters(request)?;
         let themes = lsa_analysis::cluster_themes(&found);
         self.by_group(&themes, Source::Cluster, groups)
+    }
+
+    /// The words that set each group of documents apart, up to `top` for each.
+    pub fn keywords_by(
+        &self,
+        groups: &GroupRequest,
+        request: &KeywordsRequest,
+    ) -> Result<Vec<GroupWords>> {
+        request.validate()?;
+        refuse(&[("--related", request.related)], "with --by")?;
+        let found =
+            self.ask(lsa_analysis::group_words(&self.parts, &groups.options(), request.top))?;
+        let row = |lsa_analysis::GroupWords { group, words }| {
+            let (terms, scores) = words.into_iter().map(|word| (word.word, word.score)).unzip();
+            GroupWords { group, terms, scores }
+        };
+        Ok(found.into_iter().map(row).collect())
     }
 
     fn find_clusters(&self, request: &ClusterRequest) -> Result<Clusters> {

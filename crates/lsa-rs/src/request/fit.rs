@@ -1,6 +1,6 @@
 //! All that shapes a model, beside its documents.
 
-use lsa_model::{FitOptions, TopicCount, WordSettings};
+use lsa_model::{FitOptions, WordSettings};
 
 use super::checks::{at_least_one, within};
 use super::method::{Method, MethodRequest};
@@ -19,7 +19,7 @@ pub struct FitRequest {
         arg(long, value_name = "FIELD", help_heading = "Reading documents")
     )]
     pub keep_field: Vec<String>,
-    /// Keep no excerpts or word order in the model
+    /// Keep no text, excerpts or word order in the model
     #[cfg_attr(feature = "clap", arg(skip))]
     pub no_text: bool,
     /// The method and its settings
@@ -38,10 +38,12 @@ pub struct FitRequest {
 pub enum Purpose {
     /// Search, similarity and vectors: LSA.
     General,
-    /// Topics to read: PLSI, with a dozen topics at most.
+    /// Topics to read: PLSI.
     Topics,
     /// Clusters, perhaps a given number of them: LPI.
     Clusters(Option<usize>),
+    /// Questions about the words alone, such as copies and the words of groups: no reduction.
+    Words,
     /// Labels for new documents: supervised LPI.
     Labels,
 }
@@ -51,12 +53,12 @@ impl FitRequest {
     pub fn for_purpose(mut self, purpose: Purpose) -> Self {
         let request = &mut self.method;
         match purpose {
-            _ if request.method.is_some() || request.lpi.codebook.is_some() => {}
+            _ if request.method.is_some() => {}
+            Purpose::Topics | Purpose::Clusters(_) | Purpose::Words
+                if request.codebook.is_some() => {}
             Purpose::General => {}
-            Purpose::Topics => {
-                request.method = Some(Method::Plsi);
-                request.k.get_or_insert(TopicCount::AtMost(12));
-            }
+            Purpose::Words => request.method = Some(Method::None),
+            Purpose::Topics => request.method = Some(Method::Plsi),
             Purpose::Clusters(clusters) => {
                 request.method = Some(Method::Lpi);
                 request.lpi.groups = clusters;

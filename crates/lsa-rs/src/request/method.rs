@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lsa_lpi::{LpiOptions, Solver};
-use lsa_model::{Dimensions, LpiSettings, PlsiSettings, SvdSettings, TopicCount};
+use lsa_model::{Code, Dimensions, LpiSettings, PlsiSettings, SvdSettings, TopicCount};
 use lsa_plsi::{PlsiOptions, Temperature};
 
 use super::checks::{at_least_one, exclusive, refuse};
@@ -71,6 +71,10 @@ pub struct MethodRequest {
     /// Also fit a PLSI ensemble and a neighbour graph, for the best search
     #[cfg_attr(feature = "clap", arg(long))]
     pub thorough: bool,
+    /// Themes from a table of `name` and `words`, with commas between the words. A -k above the number
+    /// of names adds free themes. With --supervised, labels from it and from those that documents have
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub codebook: Option<PathBuf>,
     /// The settings of LSA and PCA
     #[cfg_attr(feature = "clap", command(flatten))]
     pub svd: SvdRequest,
@@ -103,10 +107,6 @@ pub struct LpiRequest {
     /// Build the graph from the labels; documents without one guide it through their neighbours
     #[cfg_attr(feature = "clap", arg(long))]
     pub supervised: bool,
-    /// Learn labels from a table of `name` and `words`, with commas between the words, and from any
-    /// labels that the documents have. It implies --method lpi --supervised
-    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
-    pub codebook: Option<PathBuf>,
     /// How many clusters the vectors are for, if that is known
     #[cfg_attr(feature = "clap", arg(skip))]
     pub groups: Option<usize>,
@@ -195,17 +195,18 @@ pub fn parse_temper(text: &str) -> Result<Temperature, &'static str> {
 impl MethodRequest {
     /// The method with its settings, once they are checked.
     pub(crate) fn resolve(&self) -> Result<lsa_model::Method> {
-        let method = self.method.unwrap_or(if self.lpi.codebook.is_some() {
-            Method::Lpi
-        } else {
-            Method::Lsa
-        });
+        let by_default = match (&self.codebook, self.lpi.supervised) {
+            (None, _) => Method::Lsa,
+            (Some(_), false) => Method::Plsi,
+            (Some(_), true) => Method::Lpi,
+        };
+        let method = self.method.unwrap_or(by_default);
         self.validate(method)?;
         Ok(match method {
             Method::Lsa => lsa_model::Method::Lsa(self.svd_settings()?),
             Method::Pca => lsa_model::Method::Pca(self.svd_settings()?),
             Method::Lpi => lsa_model::Method::Lpi(self.lpi_settings()?),
-            Method::Plsi => lsa_model::Method::Plsi(self.plsi_settings()),
+            Method::Plsi => lsa_model::Method::Plsi(self.plsi_settings()?),
             Method::None => lsa_model::Method::None,
         })
     }
@@ -219,7 +220,7 @@ impl MethodRequest {
             ("--energy", svd.energy.is_some(), &[Lsa, Pca]),
             ("--sigma-power", svd.sigma_power.is_some(), &[Lsa, Pca]),
             ("--supervised", lpi.supervised, &[Lpi]),
-            ("--codebook", lpi.codebook.is_some(), &[Lpi]),
+            ("--codebook", self.codebook.is_some(), &[Lpi, Plsi]),
             ("--neighbors", lpi.neighbors.is_some(), &[Lpi]),
             ("--edge-weight", lpi.edge_weight.is_some(), &[Lpi]),
             ("--graph", lpi.graph.is_some(), &[Lpi]),
@@ -292,8 +293,8 @@ impl MethodRequest {
         };
         Ok(LpiSettings {
             dimensions: self.single_k()?,
-            supervised: args.supervised || args.codebook.is_some(),
-            codebook: args.codebook.as_deref().map(codebook::read).transpose()?.unwrap_or_default(),
+            supervised: args.supervised || self.codebook.is_some(),
+            codebook: self.read_codebook()?,
             groups: args.groups,
             neighbors: args.neighbors,
             weight: args.edge_weight.map_or(default.weight, Into::into),
@@ -302,7 +303,7 @@ impl MethodRequest {
         })
     }
 
-    fn plsi_settings(&self) -> PlsiSettings {
+    fn plsi_settings(&self) -> Result<PlsiSettings> {
         let default = PlsiSettings::default().options;
         let args = &self.plsi;
         let options = PlsiOptions {
@@ -317,6 +318,14 @@ impl MethodRequest {
             held_out: args.held_out.unwrap_or(default.held_out),
             ..default
         };
-        PlsiSettings { topics: self.k.clone().unwrap_or_default(), options }
+        Ok(PlsiSettings {
+            topics: self.k.clone().unwrap_or_default(),
+            options,
+            codebook: self.read_codebook()?,
+        })
+    }
+
+    fn read_codebook(&self) -> Result<Vec<Code>> {
+        self.codebook.as_deref().map_or(Ok(Vec::new()), codebook::read)
     }
 }

@@ -3,7 +3,7 @@
 
 mod checks;
 mod choice;
-mod codebook;
+pub(crate) mod codebook;
 mod collections;
 mod fit;
 mod method;

@@ -109,6 +109,7 @@ impl TextRequest {
         let keywords = fit.method.codebook().iter().flat_map(|code| code.words.clone());
         Ok(TextOptions {
             chinese_pairs: is_plain && fit.method.is_supervised(),
+            negations: is_plain && fit.method.makes_themes(),
             given_phrases: keywords.collect(),
             ..options
         })
@@ -148,6 +149,7 @@ impl TextRequest {
         };
         Ok(TextOptions {
             given_phrases: Vec::new(),
+            negations: false,
             shape,
             chinese_pairs: false,
             tokenizer: self.tokenizer.map(Into::into).unwrap_or_default(),

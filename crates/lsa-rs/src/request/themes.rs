@@ -14,6 +14,9 @@ choice! {
         Month = "month",
         Quarter = "quarter",
         Year = "year",
+        Decade = "decade",
+        /// No bins: each value is a group
+        Value = "value",
     }
 }
 
@@ -101,7 +104,8 @@ pub struct GroupRequest {
     /// Count each theme's documents by the values of this field: label, or one that `fit` kept
     #[cfg_attr(feature = "clap", arg(long, value_name = "FIELD"))]
     pub by: Option<String>,
-    /// The period that dates are binned by [default: the shortest that gives up to 16 groups]
+    /// The period that dates and years are binned by [default: the shortest that gives up to 16 groups;
+    /// numbers go into up to 16 ranges]
     #[cfg_attr(feature = "clap", arg(long, value_name = "PERIOD"))]
     pub bin: Option<Period>,
     /// Whether the day or the month comes first in dates such as 01/02/2026 [default: as they show]
@@ -135,7 +139,7 @@ impl GroupRequest {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 pub struct LabelRequest {
-    /// Give no label where its confidence is below this, such as 0.5 [default: 0]
+    /// Give no label or theme where its confidence or strength is below this, such as 0.5 [default: 0]
     #[cfg_attr(feature = "clap", arg(long, value_name = "P"))]
     pub min_confidence: Option<f64>,
 }

@@ -10,6 +10,9 @@ pub use info::{Figures, Info};
 pub use scores::{Evaluation, Retrieval, Trial, WordTest};
 pub use search::{Match, SimilarWord};
 pub use texts::{Cohesion, Collocation, Keywords, Label, Similarity, Step};
-pub use themes::{Cluster, Clustering, Example, GroupShare, Member, Pole, Source, Topic};
+pub use themes::{
+    Cluster, Clustering, CodebookRow, Duplicate, Example, GroupShare, GroupWords, Member, Pole,
+    Source, Topic,
+};
 
 pub use lsa_model::Figure;

@@ -11,7 +11,7 @@ pub struct Topic {
     pub terms: Vec<String>,
     /// The weight of each term, whose sign tells the poles apart.
     pub weights: Vec<f32>,
-    /// Its share of the energy; for PLSI of the tokens, and for LPI of the squared length.
+    /// Its share of the energy; for PLSI of the documents that have a theme, and for LPI of the squared length.
     pub share: f64,
     /// The typical documents of its positive pole.
     pub documents: Vec<Example>,
@@ -21,8 +21,14 @@ pub struct Topic {
     pub npmi: Option<f64>,
     /// For PLSI, their UMass coherence.
     pub umass: Option<f64>,
-    /// Up to four of its words.
+    /// The name that a codebook gave it, or else up to four of its words.
     pub name: String,
+    /// For PLSI, how many documents have it as their theme.
+    pub size: Option<usize>,
+    /// For PLSI, how well its documents stay together when themes are found again in a resample, from 0 to 1.
+    pub stability: Option<f64>,
+    /// For PLSI, a quote from each typical document.
+    pub quotes: Vec<String>,
 }
 
 /// A typical document. It is serialised as its id.
@@ -31,7 +37,7 @@ pub struct Topic {
 pub struct Example {
     /// The document's id.
     pub id: String,
-    /// The start of its text, if the model holds excerpts.
+    /// Its quote, or else the start of its text, if the model holds any.
     #[serde(skip)]
     pub excerpt: Option<String>,
 }
@@ -105,6 +111,46 @@ pub struct GroupShare {
     /// For a dimension with two ends, the one that the theme is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pole: Option<Pole>,
+}
+
+/// One row of a codebook.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CodebookRow {
+    /// Which topic it is. It is serialised as its number from 1.
+    #[serde(serialize_with = "number")]
+    pub theme: ThemeId,
+    /// Its name, which is empty if it was dropped.
+    pub name: String,
+    /// Its leading words, with commas between.
+    pub words: String,
+    /// How many documents it has.
+    pub documents: usize,
+    /// A quote from a typical one.
+    pub example: Option<String>,
+}
+
+/// The words that set one group of documents apart.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct GroupWords {
+    /// The field's value, or its bin; `None` where it is empty.
+    pub group: Option<String>,
+    /// The words, from the surest down.
+    pub terms: Vec<String>,
+    /// The z-score of each.
+    pub scores: Vec<f32>,
+}
+
+/// A member of a group of copies and near-copies.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Duplicate {
+    /// The document's id.
+    pub id: String,
+    /// Its group, from 1.
+    pub group: usize,
+    /// Its cosine with the first of its group.
+    pub score: f32,
+    /// The start of its text, if the model holds excerpts.
+    pub excerpt: Option<String>,
 }
 
 /// The topic or the cluster that a theme comes from.

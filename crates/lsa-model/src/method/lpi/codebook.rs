@@ -1,9 +1,11 @@
 //! Labels from a codebook: names, each with a few keywords.
 
-use lsa_core::{CsrView, Reducer};
+use lsa_core::{CsrView, Progress, Reducer};
 use lsa_counts::{Analyzer, Lexicon, NO_COLUMN};
+use lsa_lpi::{Lpi, LpiOptions};
 use lsa_neighbors::top;
 use lsa_sparse::filter_entries;
+use rayon::prelude::*;
 
 use super::learner::{Example, Learner};
 use super::settings::without_structure;
@@ -73,6 +75,51 @@ impl Keywords {
         keywords
     }
 
+    /// How many names the codebook has.
+    pub fn labels(&self) -> usize {
+        self.labels
+    }
+
+    /// The same, for a matrix that has only these columns, which are in order.
+    pub fn among(&self, columns: &[usize]) -> Self {
+        let renumbered = |(class, old): &(usize, Vec<usize>)| {
+            Some((
+                *class,
+                old.iter()
+                    .map(|column| columns.binary_search(column).ok())
+                    .collect::<Option<_>>()?,
+            ))
+        };
+        Self {
+            found: self.found.iter().filter_map(renumbered).collect(),
+            labels: self.labels,
+            unused: Vec::new(),
+        }
+    }
+
+    /// For each row that holds keywords, the label of the weightiest.
+    pub fn best_matches(&self, rows: CsrView<f32>) -> Vec<Option<usize>> {
+        (0..rows.rows()).into_par_iter().map(|row| best(&self.matches(rows, row))).collect()
+    }
+
+    /// [`guess`](Self::guess) for each of some weighted rows, or else their best matches.
+    pub fn guess_by(
+        &self,
+        rows: CsrView<f32>,
+        guide: Option<&Lpi<f32>>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Option<usize>>> {
+        let options = LpiOptions::new(self.labels);
+        let guessed =
+            self.guess(&Learner { options, rows, guide, has_class_factors: false, progress })?;
+        if guessed.is_empty() {
+            return Ok(self.best_matches(rows));
+        }
+        let mut labels = vec![None; rows.rows()];
+        guessed.into_iter().for_each(|Example { row, class }| labels[row] = Some(class));
+        Ok(labels)
+    }
+
     /// How much of a row's weight is in each label's keywords.
     fn matches(&self, rows: CsrView<f32>, row: usize) -> Vec<f32> {
         let row = rows.outer_view(row).expect("the row exists");
@@ -93,10 +140,7 @@ impl Keywords {
             return Ok(Vec::new());
         }
         let rows = learner.rows;
-        let best = |scores: &[f32]| {
-            top(scores, 1).first().filter(|hit| hit.score > 0.0).map(|hit| hit.row)
-        };
-        let matched: Vec<_> = (0..rows.rows()).map(|row| best(&self.matches(rows, row))).collect();
+        let matched = self.best_matches(rows);
         let seeds = Example::sample(
             Example::all(&matched),
             vec![MOST_SEEDS; self.labels],
@@ -124,4 +168,8 @@ impl Keywords {
         };
         Ok(Example::all(&(0..rows.rows()).map(guess).collect::<Vec<_>>()))
     }
+}
+
+fn best(scores: &[f32]) -> Option<usize> {
+    top(scores, 1).first().filter(|hit| hit.score > 0.0).map(|hit| hit.row)
 }

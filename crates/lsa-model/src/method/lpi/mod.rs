@@ -12,4 +12,4 @@ pub(crate) use codebook::Keywords;
 pub use findings::LpiFit;
 pub use labeller::{Guess, Labeller};
 pub use settings::LpiSettings;
-pub(crate) use settings::wants_guide;
+pub(crate) use settings::{is_short, wants_guide, without_structure};

@@ -20,6 +20,12 @@ pub(crate) fn wants_guide(classes: &[Option<usize>]) -> bool {
     classes.len() - labelled > 2 * labelled
 }
 
+/// Whether rows have so few different words that the root of IDF gives better neighbours. Under full
+/// IDF, the neighbours of a short text share a rare word and not its subject.
+pub(crate) fn is_short(entries: usize, rows: usize) -> bool {
+    entries < 40 * rows
+}
+
 /// The options of LPI.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LpiSettings {
@@ -175,7 +181,7 @@ pub(super) fn fit_classes<T: Real>(
 }
 
 /// For a fit that the job can do without, if the documents are too few or too alike for it.
-pub(super) fn without_structure<T>(fit: Result<T>) -> Result<Option<T>> {
+pub(crate) fn without_structure<T>(fit: Result<T>) -> Result<Option<T>> {
     match fit {
         Err(ModelError::Lpi(LpiError::NoStructure)) => Ok(None),
         other => other.map(Some),

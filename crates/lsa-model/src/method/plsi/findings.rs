@@ -5,6 +5,7 @@ use lsa_linalg::Panel;
 use lsa_plsi::{HeldOut, Mixing, Plsi, TopicCurve};
 use rayon::prelude::*;
 
+use super::themes::ThemeNotes;
 use crate::error::Result;
 use crate::method::contract::Findings;
 use crate::method::summary::{Figure, Summary};
@@ -21,6 +22,8 @@ pub struct PlsiFit {
     pub held_out: Option<HeldOut>,
     /// If the number of topics was chosen on held-out documents.
     pub curve: Option<TopicCurve>,
+    /// The names and the stability of the topics.
+    pub themes: ThemeNotes,
 }
 
 pub(super) fn mixes_of(rows: CsrView<f32>, mixes: Panel<f32>) -> Folded {
@@ -37,7 +40,9 @@ impl Findings for PlsiFit {
     }
 
     fn is_consistent(&self) -> bool {
+        let lengths = [self.themes.names.len(), self.themes.stability.len()];
         self.mixing.is_consistent()
+            && lengths.iter().all(|len| [0, self.dimensions()].contains(len))
     }
 
     fn geometry(&self) -> Geometry {
@@ -57,6 +62,10 @@ impl Findings for PlsiFit {
             let total: f32 = vector.iter().sum();
             vector.iter_mut().for_each(|value| *value = (*value / total).sqrt());
         });
+    }
+
+    fn themes(&self) -> Option<&ThemeNotes> {
+        Some(&self.themes)
     }
 
     fn shares(&self) -> Option<&[f64]> {

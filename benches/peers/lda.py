@@ -1,0 +1,34 @@
+"""Themes from tomotopy's LDA, the fastest Gibbs sampler in Python."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomotopy
+from common import main, timed
+from scipy.sparse import load_npz
+from sklearn.metrics import normalized_mutual_info_score
+
+ITERATIONS = 500
+
+
+def themes(texts: str, counts: str, k: str) -> dict[str, Any]:
+    """It gets the terms that `lsa counts` found, and only its training is timed."""
+    model = tomotopy.LDAModel(k=int(k), seed=0)
+    matrix = load_npz(counts).tocsr()
+    filled = np.flatnonzero(np.diff(matrix.indptr))
+    for row in matrix[filled]:
+        model.add_doc([str(term) for term in np.repeat(row.indices, row.data.astype(int))])
+    seconds, _ = timed(lambda: model.train(ITERATIONS, workers=int(os.environ["OMP_NUM_THREADS"])))
+
+    found = np.full(matrix.shape[0], -1)
+    found[filled] = [np.argmax(document.get_topic_dist()) for document in model.docs]
+    labels = [json.loads(line)["label"] for line in Path(texts).read_bytes().splitlines()]
+    nmi = normalized_mutual_info_score(labels, found, average_method="max")
+    return {"seconds": seconds, "nmi": nmi}
+
+
+if __name__ == "__main__":
+    main(themes)
