@@ -70,7 +70,7 @@ pub(crate) fn describe(model: &Model, options: &TopicOptions, by_name: bool) -> 
     let topic = |(at, topics): (usize, &Vec<usize>)| {
         let theme = topics[0];
         let typical = typical_rows(model, counts.view(), &rows[at], options.documents)?;
-        let quotes = typical.iter().map(|hit| quote(model, &judge, hit.row, theme));
+        let quotes = typical.iter().map(|hit| quote(model, &judge, hit.row, theme, &columns[at]));
         // Merged themes are as stable as their parts, on average.
         let stability = topics.iter().map(|&topic| notes.stability.get(topic)).sum::<Option<f64>>();
         Ok(Topic {
@@ -119,6 +119,8 @@ fn leading_terms(
     counts.indices().iter().for_each(|&term| holders[term as usize] += 1.0);
     let is_word = model.vocabulary().has_letter()?;
 
+    // Long texts are full of words that are common everywhere. In short ones, a common word tells more.
+    let power = if lsa_model::is_short(counts.nnz(), counts.rows()) { 0.5 } else { 2.0 };
     let mut ranks = merged.clone();
     ranks.par_rows_mut().enumerate().for_each(|(term, probabilities)| {
         match (frequencies[term], options.relevance) {
@@ -131,7 +133,8 @@ fn leading_terms(
                 let spread =
                     (holders[term] / totals[term]) as f32 * if is_word[term] { 1.0 } else { 1e-9 };
                 // The small constant ranks by probability where no word stands out, as with one topic.
-                let surprise = |lift: f32| if lift > 1.0 { lift.ln().powi(2) + 1e-3 } else { 1e-3 };
+                let surprise =
+                    |lift: f32| if lift > 1.0 { lift.ln().powf(power) + 1e-3 } else { 1e-3 };
                 probabilities
                     .iter_mut()
                     .for_each(|p| *p *= spread * surprise(*p / frequency as f32));

@@ -22,7 +22,7 @@ const REACH: usize = 3;
 /// With fewer terms than this, one word or a "not" changes the meaning, so only the same words are a copy.
 const SHORT: usize = 8;
 /// The least cosine of near-copies: for that many terms, and for `LONG` or more.
-const LEAST_COSINES: [f32; 2] = [0.9, 0.6];
+const LEAST_COSINES: [f32; 2] = [0.9, 0.55];
 const LONG: usize = 40;
 
 /// A member of a group of copies.

@@ -121,23 +121,30 @@ fn naming_words<'a>(model: &'a Model, themes: &[Vec<usize>]) -> Result<Vec<Vec<&
     let mut uses = std::collections::HashMap::<usize, usize>::new();
     themes.iter().flatten().for_each(|&column| *uses.entry(column).or_default() += 1);
     let name = |columns: &Vec<usize>| {
-        let mut telling = Vec::<&str>::new();
+        // Each word, with its terms.
+        let mut telling = Vec::<(&str, String)>::new();
         let mut others = Vec::new();
         for &column in columns {
             let word = model.term(TermId(column))?;
             let is_common = word.len() == 1
                 || uses[&column] > (themes.len() / 3).max(1)
                 || 10 * model.holders(column)? > 7 * model.info().documents;
+            let terms = model.info().analyzer.runs_of_terms(word).concat().join(" ");
+            let terms = if terms.is_empty() { word.into() } else { terms };
             // A phrase or a negation says more than its word alone, so it takes that word's place.
-            if let Some(said) = telling.iter_mut().find(|said| holds(word, said)) {
-                *said = word;
+            if let Some(said) = telling.iter_mut().find(|said| holds(&terms, &said.1)) {
+                *said = (word, terms);
             } else if word.contains(char::is_alphabetic)
-                && !telling.iter().any(|said| holds(said, word))
+                && !telling.iter().any(|said| holds(&said.1, &terms))
             {
-                if is_common { others.push(word) } else { telling.push(word) }
+                if is_common { others.push(word) } else { telling.push((word, terms)) }
             }
         }
-        Ok(if telling.is_empty() { others } else { telling })
+        Ok(if telling.is_empty() {
+            others
+        } else {
+            telling.into_iter().map(|said| said.0).collect()
+        })
     };
     themes.iter().map(name).collect()
 }

@@ -50,13 +50,14 @@ pub(crate) fn typical_rows(
     Ok(chosen)
 }
 
-/// A row's whole text if it is short, and otherwise its sentence that speaks most for the theme.
+/// A row's whole text if it is short, and otherwise its sentence with most of the `leading` terms.
 /// Of a model that holds no more, its excerpt.
 pub(crate) fn quote(
     model: &Model,
     judge: &Judge,
     row: usize,
     theme: usize,
+    leading: &[usize],
 ) -> Result<Option<String>> {
     let with_single_spaces = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let text = model.documents().texts(&[row], |text| text)?.concat();
@@ -77,7 +78,13 @@ pub(crate) fn quote(
     let strength = |verdict: Option<lsa_model::Verdict>| {
         verdict.filter(|verdict| verdict.theme == theme).map_or(0.0, |verdict| verdict.strength)
     };
-    let strengths: Vec<f32> =
-        judge.verdicts_on_counts(&model.count(&passages)?).into_iter().map(strength).collect();
-    Ok(lsa_neighbors::top(&strengths, 1).first().map(|best| with_single_spaces(passages[best.row])))
+    let counts = model.count(&passages)?;
+    let merits =
+        counts.outer_iterator().zip(judge.verdicts_on_counts(&counts)).map(|(own, verdict)| {
+            leading.iter().filter(|&&term| own.get(term).is_some()).count() as f32
+                + 2.0 * strength(verdict)
+        });
+    Ok(lsa_neighbors::top(&merits.collect::<Vec<_>>(), 1)
+        .first()
+        .map(|best| with_single_spaces(passages[best.row])))
 }

@@ -61,7 +61,7 @@ pub use lexicon::Lexicon;
 pub use order::VisitDocument;
 pub use pairs::Pairs;
 pub use passages::{paragraphs, passages, sentences};
-pub use prose::without_markup;
+pub use prose::{NEGATED, without_markup};
 pub use pruning::{Frequency, Pruning};
 pub use sequences::{MAX_WORDS, Sequence};
 pub use shape::{Accents, Characters, Ngrams, Pattern, TermShape};

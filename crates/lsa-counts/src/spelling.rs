@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::normalize::{fold, spelling, without_accents};
 use crate::prose::{
-    ADDRESS_MARK, Piece, for_each_piece, is_address, is_emoji, is_whole, split_glued,
+    ADDRESS_MARK, NEGATED, Piece, for_each_piece, is_address, is_emoji, is_whole, split_glued,
     without_elision, without_ligatures, without_skin_tone,
 };
 use crate::scan::Scanner;
@@ -133,7 +133,7 @@ impl Analyzer {
             let stem = stems.filter(|stem| !stem.is_empty()).min_by_key(|stem| stem.len());
             let stem = stem.as_deref().unwrap_or(word);
             match negated {
-                Some(_) => out.push(&format!("not {stem}")),
+                Some(_) => out.push(&format!("{NEGATED}{stem}")),
                 None => out.push(stem),
             }
         })

@@ -48,7 +48,7 @@ pub use fit::intake::Intake;
 pub use fit::matrix::WeightedCounts;
 pub use fit::words::CountedPairs;
 pub use info::Info;
-pub use method::lpi::{Code, Guess, Labeller, LpiFit, LpiSettings};
+pub use method::lpi::{Code, Guess, Labeller, LpiFit, LpiSettings, is_short};
 pub use method::plsi::{Judge, PlsiFit, PlsiSettings, ThemeNotes, TopicCount, Verdict};
 pub use method::summary::{Figure, Summary, counted};
 pub use method::svd::{Dimensions, SvdFit, SvdSettings};

@@ -67,6 +67,8 @@ pub(crate) fn row_noun(analyzer: &Analyzer) -> &'static str {
 pub(crate) fn warn_of_empty(count: usize, noun: &str, context: &Context) {
     if count > 0 {
         let units = counted(count, noun);
-        context.warn(format!("{units} had no words that the model uses, and so no vector, theme or label"));
+        context.warn(format!(
+            "{units} had no words that the model uses, and so no vector, theme or label"
+        ));
     }
 }

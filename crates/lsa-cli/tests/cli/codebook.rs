@@ -8,14 +8,18 @@ use crate::themes::{annotated, answers, lines};
 /// A model whose themes are parking, the canteen, wifi and teaching, in that order.
 fn fitted() -> Folder {
     let folder = Folder::new();
-    folder.write("a.jsonl", lines(&answers([100, 80, 60, 40], 1)).replace("\"text\"", "\"answer\""));
+    folder
+        .write("a.jsonl", lines(&answers([100, 80, 60, 40], 1)).replace("\"text\"", "\"answer\""));
     folder.ok("fit a.jsonl -o m.lsa --method plsi -k 4 --text-field answer --keep-field subject");
     folder
 }
 
 fn sizes(folder: &Folder, model: &str) -> Vec<String> {
     let topics = folder.rows(&format!("topics {model}"));
-    topics.iter().map(|topic| format!("{} {}", topic["name"].as_str().unwrap(), topic["size"])).collect()
+    topics
+        .iter()
+        .map(|topic| format!("{} {}", topic["name"].as_str().unwrap(), topic["size"]))
+        .collect()
 }
 
 #[test]
@@ -26,7 +30,10 @@ fn an_unedited_codebook_changes_nothing() {
         folder.ok(&format!("codebook m.lsa -o {name}"));
         folder.ok(&format!("codebook m.lsa --apply {name}"));
         assert_eq!(folder.rows("topics m.lsa"), before);
-        assert_eq!(sizes(&folder, &format!("a.jsonl --text-field answer --codebook {name}")), sizes(&folder, "m.lsa"));
+        assert_eq!(
+            sizes(&folder, &format!("a.jsonl --text-field answer --codebook {name}")),
+            sizes(&folder, "m.lsa")
+        );
     }
 }
 

@@ -111,7 +111,7 @@ fn a_codebook_labels_texts_without_its_words_and_names_the_words_that_never_occu
         "b.csv",
         "Name,Words\nPrices,\"money supply, zebra, supply money\"\ntrucks,\n,unused\n",
     );
-    let (_, messages) = folder.run("fit a.txt --codebook b.csv -o m.lsa -q", 0);
+    let (_, messages) = folder.run("fit a.txt --supervised --codebook b.csv -o m.lsa -q", 0);
     assert!(messages.ends_with("nothing: `zebra`, `supply money`\n"), "{messages}");
     let expected = ["Prices", "Prices", "Prices", "trucks", "trucks", "trucks"];
     assert_eq!(folder.column("classify m.lsa a.txt", "label"), expected);
@@ -126,7 +126,7 @@ fn a_codebook_labels_texts_without_its_words_and_names_the_words_that_never_occu
     assert_eq!(folder.column("classify m.lsa c.csv", "label"), ["Marsh"; 2]);
 
     folder.write("d.csv", "name,words\nA,zebra\nB,trucks\n");
-    folder.fails("fit a.txt --codebook d.csv -o x.lsa", 1, &["fewer than two"]);
+    folder.fails("fit a.txt --supervised --codebook d.csv -o x.lsa", 1, &["fewer than two"]);
     folder.write("e.csv", "name,keywords\nA,zebra\n");
     folder.fails("fit a.txt --codebook e.csv -o x.lsa", 1, &["e.csv", "`name` and `words`"]);
 }

@@ -50,21 +50,33 @@ fn uneven_subjects_keep_their_shares_and_numbers_everywhere() {
     assert_eq!(folder.rows("topics m.lsa"), folder.rows("topics a.jsonl"));
     folder.ok("report a.jsonl -k 4 -o a.html");
     let page = folder.text("a.html");
-    let places: Vec<_> = topics.iter().map(|topic| page.find(topic["name"].as_str().unwrap()).unwrap()).collect();
+    let places: Vec<_> =
+        topics.iter().map(|topic| page.find(topic["name"].as_str().unwrap()).unwrap()).collect();
     assert!(places.is_sorted());
     let rows = annotated(&folder, "a.jsonl -k 4");
-    assert!(rows[..40].iter().all(|row| row["theme"] == 4 && row["theme_name"] == topics[3]["name"]));
+    assert!(
+        rows[..40].iter().all(|row| row["theme"] == 4 && row["theme_name"] == topics[3]["name"])
+    );
 }
 
 #[test]
 fn rows_that_say_nothing_get_no_theme_and_few_words_get_little_strength() {
     let folder = Folder::new();
     let mut rows = answers([50; 4], 1);
-    let empty = ["No comment", "no comments", "Don't know", "I don't know", "Muy buen producto", "Buen producto, gracias"];
+    let empty = [
+        "No comment",
+        "no comments",
+        "Don't know",
+        "I don't know",
+        "Muy buen producto",
+        "Buen producto, gracias",
+    ];
     rows.extend(empty.repeat(5).iter().chain(&["soup"]).map(|text| json!({ "text": text })));
     folder.write("a.jsonl", lines(&rows));
     let rows = annotated(&folder, "a.jsonl -k 4 --language english");
-    assert!(rows[..200].iter().all(|row| row["strength"].as_f64() > rows[230]["strength"].as_f64()));
+    assert!(
+        rows[..200].iter().all(|row| row["strength"].as_f64() > rows[230]["strength"].as_f64())
+    );
     assert!(rows[200..230].iter().all(|row| row["theme"].is_null()), "{:?}", &rows[200..206]);
     assert_eq!(rows[230]["theme"], rows[50]["theme"]);
 }
@@ -81,7 +93,11 @@ fn footers_and_copies_make_no_theme_and_still_count() {
     rows.extend(vec![rows[1].clone(); 300]);
     folder.write("a.jsonl", lines(&rows));
     let (_, notes) = folder.run("fit a.jsonl -k 4 --method plsi -o m.lsa", 0);
-    assert!(notes.contains("300 documents with the text of an earlier one") && notes.contains("whole text"), "{notes}");
+    assert!(
+        notes.contains("300 documents with the text of an earlier one")
+            && notes.contains("whole text"),
+        "{notes}"
+    );
     let topics = folder.rows("topics m.lsa --documents 3");
     assert!(topics.iter().map(|topic| &topic["size"]).eq(&[360, 60, 60, 60]));
     for topic in topics {
@@ -96,12 +112,20 @@ fn footers_and_copies_make_no_theme_and_still_count() {
 #[test]
 fn a_long_text_is_quoted_by_a_whole_sentence_unless_the_model_has_no_text() {
     let folder = Folder::new();
-    let sentence = "The soup &amp; the salad at lunch in the canteen were fine, and so was the coffee.";
-    let filler = "It was so then, as it was before and as it will be again and again after that. ".repeat(4);
+    let sentence =
+        "The soup &amp; the salad at lunch in the canteen were fine, and so was the coffee.";
+    let filler =
+        "It was so then, as it was before and as it will be again and again after that. ".repeat(4);
     let mut rows = answers([30, 0, 30, 30], 1);
-    rows.extend((0..40).map(|at| json!({ "text": format!("{filler}{sentence} {filler}{}", word(at + 100)) })));
+    rows.extend(
+        (0..40)
+            .map(|at| json!({ "text": format!("{filler}{sentence} {filler}{}", word(at + 100)) })),
+    );
     folder.write("a.jsonl", lines(&rows));
-    assert_eq!(folder.rows("topics a.jsonl -k 4")[0]["quotes"], json!([sentence.replace("&amp;", "&")]));
+    assert_eq!(
+        folder.rows("topics a.jsonl -k 4")[0]["quotes"],
+        json!([sentence.replace("&amp;", "&")])
+    );
     folder.ok("fit a.jsonl -k 4 --method plsi --no-text -o m.lsa");
     assert_eq!(folder.rows("topics m.lsa")[0]["quotes"], json!([]));
 }
@@ -109,7 +133,8 @@ fn a_long_text_is_quoted_by_a_whole_sentence_unless_the_model_has_no_text() {
 #[test]
 fn names_keep_phrases_and_negations() {
     let folder = Folder::new();
-    let starts = ["It stopped working", "It is not working", "Great sound quality", "The sound quality"];
+    let starts =
+        ["It stopped working", "It is not working", "Great sound quality", "The sound quality"];
     let row = |at: usize| json!({ "text": format!("{}, {} {}", starts[at % 4], word(100 + at % 37), word(200 + at % 41)) });
     folder.write("a.jsonl", lines(&(0..200).map(row).collect::<Vec<_>>()));
     let names = folder.column("topics a.jsonl -k 2 --language english", "name").join("; ");
@@ -126,10 +151,20 @@ fn groups_have_their_own_words_and_numbers_and_years_are_binned() {
     }
     folder.write("a.jsonl", lines(&rows));
     for group in folder.rows("keywords a.jsonl --by subject --top 10") {
-        let words = SUBJECTS.iter().find(|words| words.starts_with(group["group"].as_str().unwrap())).unwrap();
-        assert!(group["terms"].as_array().unwrap().iter().all(|term| words.contains(term.as_str().unwrap())));
+        let words = SUBJECTS
+            .iter()
+            .find(|words| words.starts_with(group["group"].as_str().unwrap()))
+            .unwrap();
+        assert!(
+            group["terms"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|term| words.contains(term.as_str().unwrap()))
+        );
     }
-    let groups = |options: &str| folder.column(&format!("keywords a.jsonl --by {options}"), "group");
+    let groups =
+        |options: &str| folder.column(&format!("keywords a.jsonl --by {options}"), "group");
     assert_eq!(groups("year"), (190..200).map(|decade| format!("{decade}0s")).collect::<Vec<_>>());
     assert_eq!(groups("year --bin year").len(), 100);
     assert_eq!(groups("age")[..2], ["15 to 19", "20 to 24"]);

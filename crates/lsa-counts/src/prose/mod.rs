@@ -7,6 +7,7 @@ mod words;
 
 pub(crate) use addresses::{ADDRESS_MARK, is_address};
 pub use markup::without_markup;
+pub use negation::NEGATED;
 pub(crate) use negation::for_each_negation;
 pub(crate) use words::{
     is_emoji, split_glued, without_elision, without_ligatures, without_skin_tone,

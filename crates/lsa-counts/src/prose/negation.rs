@@ -1,5 +1,8 @@
 //! Negated words in English, such as `not working`, which say the opposite of the word alone.
 
+/// The term of a negation is this, and then the term of its word.
+pub const NEGATED: &str = "not ";
+
 const NEGATIONS: [&str; 16] = [
     "not", "no", "never", "cannot", "without", "stopped", "stops", "quit", "quits", "dont",
     "doesnt", "didnt", "wont", "cant", "isnt", "wasnt",

@@ -7,7 +7,6 @@ use lsa_counts::{Strings, passages};
 use rayon::prelude::*;
 
 use super::document::{Document, Entry};
-use super::text_blocks::TextBlock;
 use crate::error::{ModelError, Result};
 
 const EXCERPT_CHARS: usize = 160;
@@ -34,7 +33,7 @@ pub(crate) struct Catalog {
     pub labels: Strings,
     pub excerpts: Option<Strings>,
     /// The whole text of all rows, or of none.
-    pub texts: Vec<TextBlock>,
+    pub texts: Strings,
     /// If rows are passages, the characters of its document that each spans. Ids then repeat.
     pub places: Vec<[u64; 2]>,
     /// The page or slide on which each row starts, or 0. It may end at the last row that has one.
@@ -83,9 +82,9 @@ impl Catalog {
     /// The memory that it takes.
     pub fn bytes(&self) -> u64 {
         let fields = self.fields.iter().map(|field| &field.1);
-        let columns = [&self.ids, &self.labels].into_iter().chain(&self.excerpts).chain(fields);
+        let columns =
+            [&self.ids, &self.labels, &self.texts].into_iter().chain(&self.excerpts).chain(fields);
         let text: usize = columns.map(|column| column.bytes() + 8 * column.len()).sum();
-        let text = text + self.texts.iter().map(|block| block.bytes.len()).sum::<usize>();
         (text + size_of_val(&self.places[..]) + size_of_val(&self.pages[..])) as u64
     }
 
@@ -129,7 +128,7 @@ impl Catalog {
         }
         if let Some(excerpts) = &mut self.excerpts {
             excerpts.append(&Strings::build(texts.len(), |at, out| out.push(&excerpt(texts[at]))));
-            self.texts.extend(TextBlock::all(&texts));
+            texts.iter().for_each(|text| self.texts.push(text));
         }
         texts
     }
@@ -143,7 +142,7 @@ impl Catalog {
         })
     }
 
-    /// A catalog of only these rows, without their whole text.
+    /// A catalog of only these rows.
     pub fn select(&self, rows: &[usize]) -> Self {
         let select = |all: &Strings| rows.iter().map(|&row| &all[row]).collect();
         let field = |(name, values): &(String, Strings)| (name.clone(), select(values));
@@ -151,7 +150,7 @@ impl Catalog {
             ids: select(&self.ids),
             labels: select(&self.labels),
             excerpts: self.excerpts.as_ref().map(select),
-            texts: Vec::new(),
+            texts: if self.texts.is_empty() { Strings::default() } else { select(&self.texts) },
             places: rows.iter().filter_map(|&row| self.places.get(row).copied()).collect(),
             pages: match self.pages.is_empty() {
                 true => Vec::new(),

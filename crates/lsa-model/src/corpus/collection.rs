@@ -18,7 +18,7 @@ use crate::error::{ModelError, Result};
 /// The memory for each token while it is counted: itself, and its count in two forms.
 const TOKEN: u64 = 28;
 
-/// The counts, ids, labels and compressed text of some documents.
+/// The counts, ids, labels and text of some documents.
 #[derive(Clone, Debug)]
 pub struct Collection {
     pub(crate) analyzer: Analyzer,
@@ -176,7 +176,7 @@ impl Collection {
     pub fn without_excerpts(mut self) -> Self {
         self.order = None;
         self.catalog.excerpts = None;
-        self.catalog.texts.clear();
+        self.catalog.texts = Strings::default();
         self
     }
 

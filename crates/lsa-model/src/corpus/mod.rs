@@ -5,4 +5,3 @@ pub mod classes;
 pub mod collection;
 pub mod document;
 pub mod running_text;
-pub mod text_blocks;

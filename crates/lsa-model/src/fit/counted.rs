@@ -1,7 +1,7 @@
 //! Counted rows whose terms and place are chosen, and the fit of a method to them.
 
 use lsa_core::{Progress, RowBlocks};
-use lsa_counts::{Frequency, Lexicon, Tally};
+use lsa_counts::{Frequency, Lexicon, NEGATED, NO_COLUMN, Tally};
 use lsa_linalg::Panel;
 
 use super::draft::{Draft, Target};
@@ -92,6 +92,8 @@ impl Counted {
         let keyed = kept_terms(&column_of).filter(|_| options.method.makes_themes());
         let term_keys: Vec<u32> =
             keyed.map(|term| crc32fast::hash(lexicon.terms[term].as_bytes())).collect();
+        let negations =
+            if analyzer.negations { negations(lexicon, &column_of) } else { Vec::new() };
         let spans = match plan.place {
             Place::Memory => Documents::open(&tallied.container, sizes.rows)?.spans()?,
             Place::Spilled => Vec::new(),
@@ -111,6 +113,7 @@ impl Counted {
                 start: start.as_ref().filter(|_| target == Target::Main),
                 names: if target == Target::Main { &names } else { &[] },
                 term_keys: &term_keys,
+                negations: &negations,
                 seed: options.seed,
                 budget: &budget,
                 taken: plan.taken,
@@ -162,4 +165,13 @@ fn warm_start(
     }
     earlier.container.release_pages();
     Ok(topics)
+}
+
+/// The columns of each negation and of its word.
+fn negations(lexicon: &Lexicon, column_of: &[u32]) -> Vec<[usize; 2]> {
+    let with_word = |term: usize| {
+        let word = lexicon.terms.find_sorted(lexicon.terms[term].strip_prefix(NEGATED)?)?;
+        (column_of[word] != NO_COLUMN).then(|| [column_of[term] as usize, column_of[word] as usize])
+    };
+    kept_terms(column_of).filter_map(with_word).collect()
 }

@@ -71,7 +71,7 @@ impl Intake {
             Ok(())
         })?;
         budget.require(meter.add(&[], &counter) + writer.resident())?;
-        let sections = writer.finish(&[], None);
+        let sections = writer.finish(&[], None)?;
         ids.check(&Documents::open(&sections.container, rows)?)?;
         texts.par_sort_unstable();
         Ok(Self {

@@ -111,6 +111,8 @@ pub(crate) struct Job<'a> {
     pub names: &'a [Option<String>],
     /// For each column a number that comes from its term, if the method makes themes.
     pub term_keys: &'a [u32],
+    /// The columns of each negation and of its word.
+    pub negations: &'a [[usize; 2]],
     pub seed: u64,
     pub budget: &'a Budget,
     /// The bytes of the budget that are taken before the method starts.

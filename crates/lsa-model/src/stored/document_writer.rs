@@ -54,7 +54,7 @@ impl DocumentWriter {
         let skipped = std::mem::take(&mut catalog.skipped);
         let first_term = catalog.first_term;
         writer.push(catalog)?;
-        Ok(writer.finish(&skipped, first_term))
+        writer.finish(&skipped, first_term)
     }
 
     /// Adds rows. A column that they lack is empty, and one that the writer lacks is dropped.
@@ -68,7 +68,7 @@ impl DocumentWriter {
             column.push(excerpts.unwrap_or_else(blank))?;
         }
         if let Some(column) = &mut self.texts {
-            column.push(texts, len)?;
+            column.push(&if texts.is_empty() { blank() } else { texts })?;
         }
         for (name, column) in &mut self.fields {
             let given = fields.iter().position(|field| field.0 == *name);
@@ -98,7 +98,11 @@ impl DocumentWriter {
             + self.pages.bytes_in_memory()
     }
 
-    pub fn finish(self, skipped: &[(String, u64)], first_term: Option<u8>) -> DocumentSections {
+    pub fn finish(
+        self,
+        skipped: &[(String, u64)],
+        first_term: Option<u8>,
+    ) -> Result<DocumentSections> {
         let resident = self.resident();
         let mut container = Container::default();
         first_term.iter().for_each(|number| container.put_value("first_term", number));
@@ -108,7 +112,7 @@ impl DocumentWriter {
         if let Some(excerpts) = self.excerpts {
             excerpts.put(&mut container, "excerpts");
         }
-        self.texts.into_iter().for_each(|texts| texts.put(&mut container));
+        self.texts.into_iter().try_for_each(|texts| texts.put(&mut container))?;
         let names: Strings = self.fields.iter().map(|field| &field.0).collect();
         container.put_strings("fields", names.into_parts());
         for (at, (_, values)) in self.fields.into_iter().enumerate() {
@@ -121,7 +125,7 @@ impl DocumentWriter {
             Some(places) => places.put(&mut container, "passages"),
             None => container.put_array::<[u64; 2]>("passages", Vec::new()),
         }
-        DocumentSections { container, resident }
+        Ok(DocumentSections { container, resident })
     }
 }
 

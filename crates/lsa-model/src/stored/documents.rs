@@ -262,10 +262,9 @@ impl Documents {
         let places = rows.clone().filter(|_| self.has_passages()).map(|row| self.places.at(row));
         let pages =
             rows.clone().filter(|_| self.has_pages()).map(|row| Ok(self.page(row)?.unwrap_or(0)));
-        let texts =
-            self.texts.as_ref().map(|texts| texts.select(&rows.clone().collect::<Vec<_>>()));
+        let with_text: Vec<_> = rows.clone().filter(|_| self.texts.is_some()).collect();
         Ok(Catalog {
-            texts: texts.transpose()?.unwrap_or_default(),
+            texts: self.texts(&with_text, |text| text)?.into(),
             pages: pages.collect::<Result<_>>()?,
             ids: select(&self.ids)?,
             labels: select(&self.labels)?,

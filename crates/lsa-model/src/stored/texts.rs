@@ -1,34 +1,64 @@
-//! The whole text of a model's rows, in its file.
+//! The whole text of a model's rows, compressed a few at a time so that one can be read without the rest.
 
+use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
+use lsa_counts::Strings;
 use lsa_store::{Array, Container, SpillingArray};
 use rayon::prelude::*;
 
 use super::consistency::require;
-use crate::corpus::text_blocks::TextBlock;
 use crate::error::Result;
 
+/// A block ends with the row that takes it past this many bytes.
+const BLOCK_BYTES: usize = 64 << 10;
+/// It ends each text, and is no part of UTF-8.
+const END: u8 = 0xff;
+/// More than any record may have. It bounds what a forged block expands to.
+const MOST_BYTES: u64 = 2 << 30;
+/// About how many times as long text is as its compressed form.
+const EXPANSION: usize = 4;
+
+/// Its blocks are the same, in whatever batches the rows come.
 pub(crate) struct TextWriter {
     bytes: SpillingArray<u8>,
     /// For each block, the row and the byte after its last.
     ends: Vec<[u64; 2]>,
+    /// The rows that do not fill a block yet.
+    waiting: Strings,
 }
 
 impl TextWriter {
     pub fn new(folder: &Path, room: u64) -> Self {
-        Self { bytes: SpillingArray::new(folder, room), ends: Vec::new() }
+        Self {
+            bytes: SpillingArray::new(folder, room),
+            ends: Vec::new(),
+            waiting: Strings::default(),
+        }
     }
 
-    /// Rows that come without blocks get empty texts.
-    pub fn push(&mut self, mut blocks: Vec<TextBlock>, rows: usize) -> Result<()> {
-        if blocks.is_empty() {
-            blocks = TextBlock::all(&vec![""; rows]);
+    pub fn push(&mut self, texts: &Strings) -> Result<()> {
+        let waiting = std::mem::take(&mut self.waiting);
+        let texts: Vec<_> = waiting.iter().chain(texts.iter()).collect();
+        let mut blocks = Vec::new();
+        let [mut first, mut bytes] = [0; 2];
+        for (row, text) in texts.iter().enumerate() {
+            bytes += text.len() + 1;
+            if bytes >= BLOCK_BYTES {
+                blocks.push(&texts[first..=row]);
+                [first, bytes] = [row + 1, 0];
+            }
         }
-        for TextBlock { rows, bytes } in blocks {
+        self.waiting = texts[first..].iter().collect();
+        self.write(&blocks)
+    }
+
+    fn write(&mut self, blocks: &[&[&str]]) -> Result<()> {
+        let packed: Vec<_> = blocks.par_iter().map(|texts| pack(texts)).collect();
+        for (texts, bytes) in blocks.iter().zip(packed) {
             let [row, byte] = self.ends.last().copied().unwrap_or_default();
-            self.ends.push([row + rows as u64, byte + bytes.len() as u64]);
+            self.ends.push([row + texts.len() as u64, byte + bytes.len() as u64]);
             self.bytes.push(bytes)?;
         }
         Ok(())
@@ -38,10 +68,26 @@ impl TextWriter {
         self.bytes.bytes_in_memory() + size_of_val(&self.ends[..]) as u64
     }
 
-    pub fn put(self, container: &mut Container) {
+    pub fn put(mut self, container: &mut Container) -> Result<()> {
+        let waiting = std::mem::take(&mut self.waiting);
+        if !waiting.is_empty() {
+            self.write(&[&waiting.iter().collect::<Vec<_>>()])?;
+        }
         self.bytes.put(container, "text");
         container.put_array("text.ends", self.ends);
+        Ok(())
     }
+}
+
+fn pack(texts: &[&str]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(texts.iter().map(|text| text.len() + 1).sum());
+    for text in texts {
+        plain.extend_from_slice(text.as_bytes());
+        plain.push(END);
+    }
+    let mut bytes = zstd::bulk::compress(&plain, 1).expect("compressing in memory cannot fail");
+    bytes.shrink_to_fit();
+    bytes
 }
 
 pub(crate) struct StoredTexts {
@@ -57,16 +103,9 @@ impl StoredTexts {
         container.contains("text").then(open).transpose()
     }
 
+    /// About how long the text is.
     pub fn bytes(&self) -> usize {
-        self.bytes.len()
-    }
-
-    /// Blocks of only these rows, which are in order.
-    pub fn select(&self, rows: &[usize]) -> Result<Vec<TextBlock>> {
-        self.by_block(rows, |block, wanted| match wanted.len() == block.rows.len() {
-            true => Ok(TextBlock { rows: wanted.len(), bytes: block.bytes.into() }),
-            false => Ok(TextBlock::of(&self.unpack(block, wanted)?)),
-        })
+        EXPANSION * self.bytes.len()
     }
 
     /// What `convert` makes of the text of each of these rows, which are in order.
@@ -82,7 +121,7 @@ impl StoredTexts {
     }
 
     fn unpack(&self, block: &Block, wanted: &[usize]) -> Result<Vec<String>> {
-        let texts = TextBlock::unpack(block.bytes, block.rows.len());
+        let texts = block.texts();
         let mut texts = texts.ok_or_else(|| self.bytes.damaged())?;
         Ok(wanted.iter().map(|row| std::mem::take(&mut texts[row - block.rows.start])).collect())
     }
@@ -115,4 +154,20 @@ impl StoredTexts {
 struct Block<'a> {
     rows: Range<usize>,
     bytes: &'a [u8],
+}
+
+impl Block<'_> {
+    /// `None` unless they are whole, and as many as its rows.
+    fn texts(&self) -> Option<Vec<String>> {
+        let mut plain = Vec::new();
+        zstd::Decoder::with_buffer(self.bytes)
+            .ok()?
+            .take(MOST_BYTES)
+            .read_to_end(&mut plain)
+            .ok()?;
+        let texts = plain.strip_suffix(&[END])?.split(|&byte| byte == END);
+        let texts = texts.take(self.rows.len().saturating_add(1));
+        let texts: Option<Vec<_>> = texts.map(|text| String::from_utf8(text.into()).ok()).collect();
+        texts.filter(|texts| texts.len() == self.rows.len())
+    }
 }

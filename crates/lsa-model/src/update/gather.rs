@@ -98,7 +98,7 @@ impl<'a> Gather<'a> {
         if let Some(new) = self.new {
             writer.push(new.catalog.clone())?;
         }
-        let mut sections = writer.finish(own.skipped(), own.first_term());
+        let mut sections = writer.finish(own.skipped(), own.first_term())?;
         put_text_fields(&mut sections.container, own.text_fields());
         Ok(sections)
     }

@@ -12,4 +12,5 @@ pub(crate) use codebook::Keywords;
 pub use findings::LpiFit;
 pub use labeller::{Guess, Labeller};
 pub use settings::LpiSettings;
-pub(crate) use settings::{is_short, wants_guide, without_structure};
+pub use settings::is_short;
+pub(crate) use settings::{wants_guide, without_structure};

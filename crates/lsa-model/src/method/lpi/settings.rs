@@ -22,7 +22,7 @@ pub(crate) fn wants_guide(classes: &[Option<usize>]) -> bool {
 
 /// Whether rows have so few different words that the root of IDF gives better neighbours. Under full
 /// IDF, the neighbours of a short text share a rare word and not its subject.
-pub(crate) fn is_short(entries: usize, rows: usize) -> bool {
+pub fn is_short(entries: usize, rows: usize) -> bool {
     entries < 40 * rows
 }
 

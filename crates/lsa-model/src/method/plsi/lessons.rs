@@ -1,7 +1,7 @@
 //! The rows that themes are learnt from: each text once, without its footer, and tied to its first theme.
 //!
 //! Left to itself, EM evens the themes out, and ends somewhere else from each start. So each row
-//! gets as many tokens again of an *anchor*: a further term that stands for its first theme.
+//! also gets tokens of an *anchor*: a further term that stands for its first theme.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,6 +22,8 @@ const SAMPLE_ENTRIES: u64 = 1_000_000;
 /// The memory that clustering takes for each.
 const ROW_BYTES: u64 = 8000;
 const ENTRY_BYTES: u64 = 160;
+/// For each token of a row, it gets so many of its anchor.
+const ANCHOR_TOKENS: f32 = 3.0;
 
 pub(super) struct Lessons {
     /// Their columns are the terms, and then an anchor for each theme.
@@ -32,8 +34,6 @@ pub(super) struct Lessons {
     pub holders: Vec<f32>,
     /// How many of the rows each first theme has.
     pub sizes: Vec<f64>,
-    /// Some of the rows, without anchors.
-    pub sample: Csr<f32>,
     /// As in a [`Sketch`]. It is empty after a warm start.
     pub stability: Vec<f64>,
 }
@@ -54,7 +54,12 @@ impl Lessons {
         }
         let sketch = match job.start {
             Some(topics) => Some(sketch_by(topics, sample.view())),
-            None => Sketch::new(sample.view(), k, &job.labels.keywords, job.progress)?,
+            None => Sketch::new(
+                without_negated(sample.view(), job.negations).view(),
+                k,
+                &job.labels.keywords,
+                job.progress,
+            )?,
         };
         let Some(Sketch { themes, stability }) = sketch else { return Ok(None) };
 
@@ -84,7 +89,7 @@ impl Lessons {
         })?;
         push(footers.counts.view(), &vec![None; footers.counts.rows()])?;
         let Sums { counts: start, holders, sizes } = sums;
-        Ok(Some(Self { rows: writer.finish(), start, holders, sizes, sample, stability }))
+        Ok(Some(Self { rows: writer.finish(), start, holders, sizes, stability }))
     }
 }
 
@@ -130,6 +135,22 @@ fn firsts(digests: &[u64], seen: &mut HashSet<u64>) -> Vec<usize> {
     (0..digests.len()).filter(|&row| digests[row] != 0 && seen.insert(digests[row])).collect()
 }
 
+/// Without the words where they are negated, so that "not working" is unlike "working".
+fn without_negated(rows: CsrView<f32>, negations: &[[usize; 2]]) -> Csr<f32> {
+    let negation_of: HashMap<_, _> =
+        negations.iter().map(|&[negation, word]| (word, negation)).collect();
+    build_rows(rows.shape(), |row, out| {
+        let own = rows.outer_view(row).expect("the row exists");
+        for (term, count) in own.iter() {
+            let negated = negation_of.get(&term).and_then(|&negation| own.get(negation));
+            let rest = count - negated.unwrap_or(&0.0);
+            if rest > 0.0 {
+                out.push(term as u32, rest);
+            }
+        }
+    })
+}
+
 /// The themes that earlier topics give.
 fn sketch_by(topics: &Panel<f32>, rows: CsrView<f32>) -> Sketch {
     let k = topics.cols();
@@ -145,7 +166,7 @@ fn anchored(rows: CsrView<f32>, themes: &[Option<usize>], k: usize) -> Csr<f32> 
         let own = rows.outer_view(row).expect("the row exists");
         own.iter().for_each(|(term, &count)| out.push(term as u32, count));
         if let Some(theme) = themes[row] {
-            out.push((rows.cols() + theme) as u32, own.data().iter().sum());
+            out.push((rows.cols() + theme) as u32, ANCHOR_TOKENS * own.data().iter().sum::<f32>());
         }
     })
 }

@@ -120,9 +120,10 @@ impl PlsiSettings {
     pub(crate) fn fit(&self, job: &mut Job) -> Result<(PlsiFit, TermVectors)> {
         let options = PlsiOptions { seed: job.seed, ..self.options.clone() };
         let sizes = self.sizes_of(job)?;
-        let may_untemper = options.temperature == Self::default().options.temperature;
+        // Without room for so many topics, plain EM says so, or makes fewer.
+        let has_room = sizes[0] <= job.rows.shape().1 || !self.codebook.is_empty();
         let themes =
-            self.makes_themes().then(|| themes::fit(&options, may_untemper, sizes[0], job));
+            (self.makes_themes() && has_room).then(|| themes::fit(&options, sizes[0], job));
         let (plsi, mut fit, sources) = match (themes.transpose()?.flatten(), job.rows) {
             (Some(Themes { fit, sources, stability }), _) => {
                 let (plsi, mut fit) = fold_in(fit, job)?;

@@ -1,6 +1,6 @@
 //! Topics that people can hand on as themes: EM on the [`Lessons`], and what follows it.
 
-use lsa_core::{CsrView, Reducer};
+use lsa_core::Reducer;
 use lsa_linalg::Panel;
 use lsa_linalg::faer::linalg::matmul::matmul;
 use lsa_linalg::faer::{Accum, Mat, MatRef, Par};
@@ -12,11 +12,6 @@ use super::lessons::Lessons;
 use super::solve::solve;
 use crate::error::Result;
 use crate::method::contract::Job;
-
-/// Two topics are clones if the documents' shares of them correlate above this.
-const CLONES: f32 = 0.8;
-/// Tempering merges the topics of long documents. These are tried in turn while it does.
-const MILDER: [f64; 2] = [0.9, 1.0];
 
 /// What a model says of its topics, beside their words. Each list is empty, or has an entry for each.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,34 +54,26 @@ pub(super) struct Themes {
 }
 
 /// `None` if the documents are too few or too alike for `k` themes.
-pub(super) fn fit(
-    options: &PlsiOptions,
-    may_untemper: bool,
-    k: usize,
-    job: &Job,
-) -> Result<Option<Themes>> {
+pub(super) fn fit(options: &PlsiOptions, k: usize, job: &Job) -> Result<Option<Themes>> {
     let Some(lessons) = Lessons::new(job, k)? else { return Ok(None) };
-    let solve = |options: &PlsiOptions| -> Result<_> {
-        // The seed would only vary the start of a theme that has no rows.
-        let options = PlsiOptions { seed: 0, ..options.clone() };
-        let fit = solve(&options, &lessons.rows, &[k], Some(&lessons.start), job)?;
-        let sources = sources(lessons.start.view(), fit.plsi.topics().view());
-        Ok((ShardedFit { plsi: without_anchors(&fit.plsi, &lessons, &sources), ..fit }, sources))
-    };
-    let (mut fit, mut sources) = solve(options)?;
-    for beta in MILDER {
-        if may_untemper && has_clones(&fit.plsi, lessons.sample.view())? {
-            (fit, sources) =
-                solve(&PlsiOptions { temperature: Temperature::Fixed(beta), ..options.clone() })?;
-        }
-    }
+    // Tempering would let each anchor leak into the other topics, and merge those of long documents.
+    // So it is left to the mixes. The seed would only vary the start of a theme that has no rows.
+    let untempered =
+        PlsiOptions { temperature: Temperature::Fixed(1.0), seed: 0, ..options.clone() };
+    let fit = solve(&untempered, &lessons.rows, &[k], Some(&lessons.start), job)?;
+    let sources = sources(lessons.start.view(), fit.plsi.topics().view());
+    let fit = ShardedFit { plsi: without_anchors(&fit.plsi, &lessons, &sources), ..fit };
 
     let order = by_size(&fit.plsi, job)?;
     let topics =
         Panel::from_fn(fit.plsi.terms(), k, |term, at| fit.plsi.topics().row(term)[order[at]]);
     let mixing = fit.plsi.mixing();
-    let mixing =
-        Mixing { shares: order.iter().map(|&at| mixing.shares[at]).collect(), ..mixing.clone() };
+    let beta = match options.temperature {
+        Temperature::Fixed(beta) => beta,
+        _ => mixing.beta,
+    };
+    let shares = order.iter().map(|&at| mixing.shares[at]).collect();
+    let mixing = Mixing { shares, beta, ..mixing.clone() };
     let plsi = Plsi::from_parts(topics, fit.plsi.background().into(), mixing);
     let sources: Vec<_> = order.iter().map(|&at| sources[at]).collect();
     let stability =
@@ -150,22 +137,6 @@ fn without_anchors(plsi: &Plsi<f32>, lessons: &Lessons, sources: &[usize]) -> Pl
     let rows = lessons.sizes.iter().sum::<f64>() + sources.len() as f64;
     let shares = sources.iter().map(|&source| (lessons.sizes[source] + 1.0) / rows).collect();
     Plsi::from_parts(topics, background, Mixing { shares, ..plsi.mixing().clone() })
-}
-
-fn has_clones(plsi: &Plsi<f32>, sample: CsrView<f32>) -> Result<bool> {
-    const ENOUGH_ROWS: usize = 1000;
-    let mixes = plsi.transform(sample.slice_outer(..sample.rows().min(ENOUGH_ROWS)))?;
-    let mut columns = mixes.view().to_owned();
-    for mut column in columns.col_iter_mut() {
-        let mean = column.sum() / column.nrows() as f32;
-        column.as_mut().iter_mut().for_each(|share| *share -= mean);
-        let length = column.norm_l2().max(1e-12);
-        column.iter_mut().for_each(|share| *share /= length);
-    }
-    let k = columns.ncols();
-    let mut correlations = Mat::zeros(k, k);
-    matmul(&mut correlations, Accum::Replace, columns.transpose(), &columns, 1.0, Par::Seq);
-    Ok((0..k).any(|a| (0..a).any(|b| correlations[(a, b)] > CLONES)))
 }
 
 /// The topics, from the one with the most rows down.
