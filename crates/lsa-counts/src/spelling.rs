@@ -113,7 +113,7 @@ impl Analyzer {
             self.stop_words.iter().map(String::as_str).collect();
         Strings::build(spellings.len(), |index, out| {
             let folded = self.fold(&spellings[index]);
-            let negated = folded.split_once(' ').filter(|_| is_prose && self.negations);
+            let negated = if is_prose && self.negations { folded.split_once(' ') } else { None };
             let word = negated.map_or(&*folded, |(_, word)| word);
             if stop_words.contains(word) || !(self.numbers || word.contains(char::is_alphabetic)) {
                 return out.push("");

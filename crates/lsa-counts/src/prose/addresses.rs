@@ -13,7 +13,9 @@ const DOMAINS: [&str; 20] = [
 
 /// Whether a word is a link, a host, a mail address or a handle.
 pub(crate) fn is_address(word: &str) -> bool {
-    word.contains(['@', '/']) || is_host(word)
+    // Most words have none of these, and that is quick to see.
+    word.bytes().any(|byte| matches!(byte, b'@' | b'/' | b'.'))
+        && (word.contains(['@', '/']) || is_host(word))
 }
 
 fn is_host(word: &str) -> bool {

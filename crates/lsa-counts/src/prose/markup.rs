@@ -34,6 +34,9 @@ pub fn without_markup(text: &str) -> Cow<'_, str> {
 
 /// Joins the halves of each word that a hyphen breaks at the end of a line.
 pub(super) fn with_broken_words_joined(text: &str) -> Cow<'_, str> {
+    if !may_have_broken_word(text.as_bytes()) {
+        return text.into();
+    }
     let mut joined = String::new();
     let mut passed = 0;
     for line_end in memchr::memchr_iter(b'\n', text.as_bytes()) {
@@ -50,4 +53,14 @@ pub(super) fn with_broken_words_joined(text: &str) -> Cow<'_, str> {
         }
     }
     if passed == 0 { text.into() } else { (joined + &text[passed..]).into() }
+}
+
+/// A test without branches, so that it takes many bytes at a time.
+fn may_have_broken_word(bytes: &[u8]) -> bool {
+    let after = |skipped: usize| bytes.get(skipped..).unwrap_or_default();
+    bytes.iter().zip(after(1)).zip(after(2)).fold(false, |found, ((&letter, &hyphen), &end)| {
+        // The last bytes of the three hyphens.
+        let is_hyphen = (hyphen == b'-') | (hyphen == 0xad) | (hyphen == 0x90);
+        found | ((letter >= b'A') & is_hyphen & ((end == b'\n') | (end == b'\r')))
+    })
 }
