@@ -16,14 +16,18 @@ use crate::error::Result;
 
 const DRAWS: usize = 48;
 /// Documents that agree in fewer draws are not compared.
-const LEAST_AGREEMENT: usize = DRAWS / 4;
+const LEAST_AGREEMENT: usize = DRAWS / 6;
 /// A document is compared with so many before it, among those that drew alike.
 const REACH: usize = 3;
 /// With fewer terms than this, one word or a "not" changes the meaning, so only the same words are a copy.
 const SHORT: usize = 8;
 /// The least cosine of near-copies: for that many terms, and for `LONG` or more.
-const LEAST_COSINES: [f32; 2] = [0.9, 0.55];
+const LEAST_COSINES: [f32; 2] = [0.9, 0.6];
 const LONG: usize = 40;
+/// A text that was cut short has at least so many terms, this share of them in the whole, and this cosine with it.
+const SHORTEST_CUT: usize = 20;
+const SHARED_BY_CUT: f32 = 0.9;
+const COSINE_OF_CUT: f32 = 0.4;
 
 /// A member of a group of copies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,10 +66,20 @@ pub fn duplicates(model: &Model) -> Result<Vec<Vec<Duplicate>>> {
     let drawn: Vec<_> = long.par_iter().map(draw).collect();
     let are_copies = |a: usize, b: usize| {
         let agreement = drawn[a].iter().zip(&drawn[b]).filter(|(a, b)| a == b).count();
+        if agreement < LEAST_AGREEMENT {
+            return false;
+        }
         let [a, b] = [long[a], long[b]].map(row);
         let length = (a.nnz().min(b.nnz()).min(LONG) - SHORT) as f32 / (LONG - SHORT) as f32;
         let [for_short, for_long] = LEAST_COSINES;
-        agreement >= LEAST_AGREEMENT && a.dot(&b) >= for_short + length * (for_long - for_short)
+        let cosine = a.dot(&b);
+        let is_cut_short = || {
+            let shorter = a.nnz().min(b.nnz());
+            let shared = a.iter().filter(|entry| b.get(entry.0).is_some()).count();
+            shorter >= SHORTEST_CUT && shared as f32 >= SHARED_BY_CUT * shorter as f32
+        };
+        cosine >= for_short + length * (for_long - for_short)
+            || (cosine >= COSINE_OF_CUT && is_cut_short())
     };
     for first in (0..DRAWS).step_by(2) {
         // The further draws bring the likest together where many share the first two.

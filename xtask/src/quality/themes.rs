@@ -29,7 +29,7 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         sheet.figure(
             &format!("  the strongest tenth is right (the weakest: {weakest:.2})"),
             strongest,
-            weakest + 0.2,
+            f64::midpoint(weakest, 1.0),
         );
         kept.push(steadiness(sheet, &documents)?);
     }
