@@ -24,15 +24,15 @@ pub const SHORT_SETS: [(&str, usize); 7] = [
 
 /// Each labelled collection, with the NMI of tomotopy's LDA in `cargo xtask bench themes`.
 pub const LABELLED_SETS: [(&str, f64); 9] = [
-    ("short/airline", 0.14),
-    ("short/stackoverflow", 0.428),
-    ("short/searchsnippets", 0.0),
-    ("short/biomedical", 0.0),
-    ("short/tweet89", 0.0),
-    ("short/googlenews", 0.0),
-    ("short/banking77", 0.601),
-    ("20news", 0.0),
-    ("R8", 0.463),
+    ("short/airline", 0.139),
+    ("short/stackoverflow", 0.453),
+    ("short/searchsnippets", 0.434),
+    ("short/biomedical", 0.349),
+    ("short/tweet89", 0.786),
+    ("short/googlenews", 0.825),
+    ("short/banking77", 0.608),
+    ("20news", 0.488),
+    ("R8", 0.478),
 ];
 
 /// The largest classes of Reuters.

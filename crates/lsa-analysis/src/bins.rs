@@ -43,7 +43,7 @@ impl GroupOptions {
     }
 
     /// The values, with periods in place of dates. Stray text among dates stays as it is.
-    fn groups(&self, values: &[&str]) -> Result<Vec<String>, AnalysisError> {
+    pub(crate) fn groups(&self, values: &[&str]) -> Result<Vec<String>, AnalysisError> {
         if self.period == Some(Period::Value) {
             return Ok(values.iter().map(|&value| value.into()).collect());
         }
@@ -106,7 +106,7 @@ fn size(name: &str) -> f64 {
     name.split(" to ").next().and_then(number).unwrap_or(f64::INFINITY)
 }
 
-fn number(value: &str) -> Option<f64> {
+pub(crate) fn number(value: &str) -> Option<f64> {
     value.parse().ok().filter(|number: &f64| number.is_finite())
 }
 

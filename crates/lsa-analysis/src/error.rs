@@ -26,13 +26,18 @@ pub enum AnalysisError {
         example: String,
     },
     /// A field was to be binned by date, and holds something else.
-    #[error("the field `{field}` has `{example}`, which is not a date; leave out the period")]
+    #[error(
+        "the field `{field}` has `{example}`, which is not a date; leave out the period, or compare it with something else"
+    )]
     NotDates {
         /// The field's name.
         field: String,
         /// One of its values.
         example: String,
     },
+    /// A condition has a date in another form than ISO's.
+    #[error("write the date `{0}` with the year first, as in 2026-03-01")]
+    DateForm(String),
     /// The ids of the queries are not those of the judgements.
     #[error(
         "the query `{unjudged}` has no judgements, and the judged query `{missing}` is not among the queries; make their ids match"

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use lsa_rs::request::{FitRequest, GroupRequest, Purpose, ReadRequest, refuse};
+use lsa_rs::request::{
+    Condition, FitRequest, GroupRequest, Purpose, ReadRequest, Relation, refuse,
+};
 use lsa_rs::{Context, Input, Model, Result};
 
 use crate::session::input;
@@ -52,6 +54,21 @@ impl ModelSource {
     /// Documents that are read with the same options.
     pub fn input(&self, paths: &[PathBuf]) -> Input {
         input(paths, &self.read)
+    }
+
+    /// Takes the conditions of `--where` that are about the model's documents, and not about reading them.
+    pub fn take_conditions(&mut self) -> Vec<Condition> {
+        if self.is_saved() {
+            return std::mem::take(&mut self.read.filters);
+        }
+        let taken: Vec<_> =
+            self.read.filters.extract_if(.., |filter| filter.relation != Relation::Is).collect();
+        for Condition { field, .. } in &taken {
+            let is_kept =
+                ["id", "label"].contains(&&**field) || self.fit.keep_field.contains(field);
+            self.fit.keep_field.extend((!is_kept).then(|| field.clone()));
+        }
+        taken
     }
 
     /// Makes a fit keep the field that its documents will be grouped by.

@@ -138,6 +138,7 @@ fn for_people(cell: &Cell) -> String {
         Cell::Double(number) => format!("{number:.4}"),
         Cell::Text(text) => plain_text(text).into(),
         Cell::List(items) => list(items.iter().map(for_people).collect()),
+        Cell::Record(fields) => list(fields.iter().map(|field| for_people(&field.1)).collect()),
         Cell::Vector(numbers) => {
             list(numbers.iter().map(|&number| for_people(&number.into())).collect())
         }

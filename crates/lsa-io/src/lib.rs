@@ -24,8 +24,8 @@ mod value;
 mod write;
 
 pub use read::{
-    CountMatrix, Encoding, InputFormat, MatrixFormat, Place, Problem, ReadError, ReadOptions,
-    Reader, Record, Summary, Table, TableRow, Unit, files_below, hush_caught_panics,
+    CountMatrix, Encoding, InputFormat, MatrixFormat, Naming, Place, Problem, ReadError,
+    ReadOptions, Reader, Record, Summary, Table, TableRow, Unit, files_below, hush_caught_panics,
     is_catching_panics, is_matrix, read_analogies, read_column_names, read_lines, read_matrix,
     read_matrix_market, read_matrix_within, read_qrels, read_text_pairs, read_word_pairs,
 };

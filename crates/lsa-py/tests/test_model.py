@@ -211,3 +211,31 @@ def test_each_option_of_the_command_is_a_typed_keyword(command, lsa, texts):
         getattr(model, {"words": "fit_words"}.get(command, command))(
             *arguments, **keywords, banana=1
         )
+
+
+def test_search_by_a_vector_and_within_a_list_of_ids(texts):
+    model = Model.fit(texts, k=6)
+    nearest = model.similar(vector=model.transform(texts[4:5])[0], top=3, full_text=True)
+    assert nearest[0]["text"] == texts[4] and nearest[0]["score"] == pytest.approx(1)
+    assert [row["id"] for row in nearest[1:]] == [row["id"] for row in model.similar(doc=5, top=2)]
+    found = model.similar(doc=[1, 2], unlike=3, where={"id": [2, 7, 9]})
+    assert {row["id"] for row in found} == {"7", "9"}
+    with pytest.warns(match="no results"):
+        assert model.search("rocket", where={"id": []}) == []
+    with pytest.raises(ValueError, match="6 finite numbers"):
+        model.similar(vector=[1.0])
+
+
+def test_a_codebook_duplicates_and_the_words_of_groups(example, tmp_path):
+    model = Model.fit(example, method="plsi", k=6)
+    assert [row["name"] for row in model.codebook(tmp_path / "a.xlsx")] == [
+        row["name"] for row in model.topics()
+    ]
+    (tmp_path / "b.csv").write_text("theme,name\n1,First\n2,First\n3,\n")
+    model.codebook(apply=tmp_path / "b.csv")
+    assert [row["topic"] for row in model.topics()] == [1, 4, 5, 6]
+    assert model.topics()[0]["name"] == "First"
+    words = {row["group"]: row["terms"] for row in model.keywords(by="label")}
+    assert "orbit" in words["space"]
+    copies = Model.fit(["cats purr", "dogs bark", "Cats purr!"], k=2).duplicates()
+    assert [row["id"] for row in copies] == ["1", "3"]

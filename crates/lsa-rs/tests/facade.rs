@@ -25,8 +25,8 @@ fn rows_serialise_with_the_commands_fields() {
     let documents = vec![Document::new("a", "cats purr"), Document::new("b", "dogs bark")];
     let model = Model::fit(documents, &FitRequest::default()).unwrap();
     let found = model.search("cats", &SearchRequest { top: 1, ..Default::default() }).unwrap();
-    let expected =
-        json!([{"query": "cats", "rank": 1, "id": "a", "score": 1.0, "excerpt": "cats purr"}]);
+    let expected = json!([{"query": "cats", "rank": 1, "id": "a", "score": 1.0, "excerpt": "cats purr",
+        "offsets": [[0, 4]], "cosine": 1.0, "bm25": found[0].bm25}]);
     assert_eq!(serde_json::to_value(found).unwrap(), expected);
     let topic = serde_json::to_value(&model.topics(&Default::default()).unwrap()[0]).unwrap();
     assert!(topic["topic"] == 1 && topic["documents"][0].is_string());

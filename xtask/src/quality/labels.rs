@@ -64,7 +64,7 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         .filter_map(|topic| topic.coherence)
         .map(|both| both.npmi)
         .sum::<f64>();
-    sheet.figure("20news: NPMI of 32 PLSI topics", npmi / 32.0, 0.3);
+    sheet.figure("20news: NPMI of 32 PLSI topics", npmi / 32.0, 0.36);
     Ok(())
 }
 

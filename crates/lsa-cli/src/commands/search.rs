@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use lsa_io::plain_text;
-use lsa_rs::request::{Purpose, SearchRequest, refuse};
+use lsa_rs::request::{HitsRequest, Purpose, SearchRequest, refuse};
+use lsa_rs::rows::Match;
 use lsa_rs::{Document, Input, Model, Result};
 
 use crate::model_source::ModelSource;
@@ -34,16 +35,23 @@ pub struct Search {
     format: Option<SearchFormat>,
     #[command(flatten)]
     model: ModelSource,
-    /// The words to look for
+    /// The words to look for, perhaps with "phrases", +required and -excluded words
     #[arg(required_unless_present = "queries", help_heading = "Arguments")]
     query: Vec<String>,
 }
 
 impl Search {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(mut self, session: &Session) -> Result<()> {
         self.request.validate()?;
+        self.request.hits.conditions = self.model.take_conditions();
         let is_trec = self.format == Some(SearchFormat::Trec);
-        refuse(&[("--explain", self.request.explain && is_trec)], "to --format trec")?;
+        let HitsRequest { per_document, full_text, .. } = self.request.hits;
+        let extras = [
+            ("--explain", self.request.explain),
+            ("--full-text", full_text),
+            ("--per-document", per_document.is_some()),
+        ];
+        refuse(&extras.map(|(flag, is_given)| (flag, is_given && is_trec)), "to --format trec")?;
         let text = self.query.join(" ");
         let queries = match &self.queries {
             Some(path) => Input::files([path]).into_documents(&session.context)?,
@@ -60,15 +68,33 @@ impl Search {
             Some(SearchFormat::Jsonl) => Format::Jsonl,
             None => FormatArg { format: None }.resolved(),
         };
-        let mut columns = columns(&model);
+        let mut columns = columns(&model, format, &self.request.hits);
         if self.queries.is_some() || format != Format::Table {
             columns.insert(0, "query");
         }
         if self.request.explain {
             columns.extend(["matched", "related"]);
         }
-        session.print_columns(format, &columns, &model.search_each(&queries, &self.request)?)
+        if format == Format::Jsonl {
+            columns.extend(["offsets", "bm25"]);
+            columns.extend(model.parts().space().is_ok().then_some("cosine"));
+        }
+        let mut rows = model.search_each(&queries, &self.request)?;
+        if format == Format::Table {
+            rows.iter_mut().for_each(mark_matches);
+        }
+        session.print_columns(format, &columns, &rows)
     }
+}
+
+fn mark_matches(row: &mut Match) {
+    let Some((excerpt, offsets)) = row.excerpt.as_mut().zip(row.offsets.as_ref()) else { return };
+    let mut letters: Vec<char> = excerpt.chars().collect();
+    for place in offsets.iter().rev() {
+        letters.insert(place[1], '»');
+        letters.insert(place[0], '«');
+    }
+    *excerpt = letters.into_iter().collect();
 }
 
 fn print_run(queries: &[Document], rankings: &[Vec<(&str, f32)>]) -> Result<()> {
@@ -84,7 +110,7 @@ fn print_run(queries: &[Document], rankings: &[Vec<(&str, f32)>]) -> Result<()> 
 }
 
 /// The columns of the documents that a model finds.
-pub fn columns(model: &Model) -> Vec<&'static str> {
+pub fn columns(model: &Model, format: Format, request: &HitsRequest) -> Vec<&'static str> {
     let documents = model.parts().documents();
     let mut columns = vec!["rank", "id", "score"];
     if documents.has_passages() {
@@ -92,5 +118,10 @@ pub fn columns(model: &Model) -> Vec<&'static str> {
     }
     columns.extend(documents.has_pages().then_some("page"));
     columns.push("excerpt");
+    let has_fields = documents.field_names().next().is_some();
+    columns.extend(
+        (has_fields && matches!(format, Format::Jsonl | Format::Table)).then_some("fields"),
+    );
+    columns.extend(request.full_text.then_some("text"));
     columns
 }

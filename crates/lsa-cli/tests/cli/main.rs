@@ -1,5 +1,6 @@
 //! The command, run as users run it.
 
+mod additions;
 mod analyst;
 mod codebook;
 mod coding;
@@ -7,6 +8,7 @@ mod duplicates;
 mod errors;
 mod every_method;
 mod files;
+mod hits;
 mod labels;
 #[cfg(target_os = "linux")]
 mod memory;

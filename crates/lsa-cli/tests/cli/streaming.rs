@@ -64,7 +64,12 @@ fn a_fit_from_disk_equals_the_one_in_memory() {
                 .map_or(info["perplexity"].as_f64().into_iter().collect(), numbers)
         };
         assert_close(&figures(&got), &figures(&expected), 1e-4, flags);
-        let [got, expected] = both("search MODEL 'daxs kex' --mode lexical --explain");
+        let [got, expected] =
+            both("search MODEL 'daxs kex' --mode lexical --explain").map(|mut rows| {
+                // Only the cosine comes from the solver.
+                rows.iter_mut().for_each(|row| _ = row["cosine"].take());
+                rows
+            });
         assert!(got == expected && got.len() == 10, "{flags}");
         let scores = |rows: Vec<serde_json::Value>| {
             rows.iter().map(|row| row["score"].as_f64().unwrap()).collect::<Vec<_>>()

@@ -83,6 +83,8 @@ pub(super) struct Selector {
     /// The title that goes with that id, unless the user named the text's fields.
     title: Option<Field>,
     label: Field,
+    /// What the id and the label were called in earlier input.
+    usual: [Option<Field>; 2],
     kept: Vec<Field>,
     filters: Vec<(Field, Vec<String>)>,
     /// Whether the caller wants the other fields too.
@@ -113,6 +115,9 @@ impl Selector {
             must_appear: !options.may_lack_kept_fields,
             ..Field::new(Some(name), "", "--keep-field")
         };
+        let usual = |name: &Option<String>, named: &Option<String>, flag| {
+            name.as_ref().filter(|_| named.is_none()).map(|name| Field::new(None, name, flag))
+        };
         Self {
             text,
             id: Field::new(options.id_field.as_ref(), "id", "--id-field"),
@@ -122,6 +127,10 @@ impl Selector {
                 .is_empty()
                 .then(|| Field::new(None, "title", "--text-field")),
             label: Field::new(options.label_field.as_ref(), "label", "--label-field"),
+            usual: [
+                usual(&options.usual_id_field, &options.id_field, "--id-field"),
+                usual(&options.usual_label_field, &options.label_field, "--label-field"),
+            ],
             kept: options.kept_fields.iter().map(kept).collect(),
             filters: filtered.into_iter().map(filter).collect(),
             wants_all: false,
@@ -135,7 +144,11 @@ impl Selector {
     fn fields(&self) -> impl Iterator<Item = &Field> {
         let filters = self.filters.iter().map(|filter| &filter.0);
         let usual = self.text.iter().chain([&self.id, &self.label]);
-        usual.chain(&self.other_id).chain(&self.kept).chain(filters)
+        usual
+            .chain(self.usual.iter().flatten())
+            .chain(&self.other_id)
+            .chain(&self.kept)
+            .chain(filters)
     }
 
     /// For each name, whether its values will be looked at.
@@ -187,7 +200,11 @@ impl Selector {
     pub fn select(&mut self, row: &Row) -> Result<Option<Entry>, Problem> {
         let Some(number) = row.number else { return Ok(None) };
         self.names.get_or_insert_with(|| row.names.clone());
-        let mut id = self.id.read_short(row)?;
+        let [usual_id, usual_label] = self
+            .usual
+            .each_mut()
+            .map(|field| field.as_mut().map_or(Ok(None), |field| field.read_short(row)));
+        let mut id = usual_id?.or(self.id.read_short(row)?);
         let mut title = None;
         if id.is_none() {
             // Nobody asked for these two, so a value that is no text is passed over.
@@ -195,7 +212,7 @@ impl Selector {
             id = read(&mut self.other_id);
             title = id.as_ref().and_then(|_| read(&mut self.title));
         }
-        let label = self.label.read_short(row)?;
+        let label = usual_label?.or(self.label.read_short(row)?);
         let mut passes = true;
         for (field, values) in &mut self.filters {
             let found = field.read_short(row)?.unwrap_or_default();

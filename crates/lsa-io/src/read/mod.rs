@@ -16,6 +16,7 @@ mod layout;
 mod lines;
 mod markdown;
 mod matrix;
+mod naming;
 mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -37,7 +38,7 @@ pub use lines::read_lines;
 pub use matrix::{
     CountMatrix, MatrixFormat, is_matrix, read_matrix, read_matrix_market, read_matrix_within,
 };
-pub use options::{Encoding, InputFormat, ReadOptions, Unit};
+pub use options::{Encoding, InputFormat, Naming, ReadOptions, Unit};
 pub use reader::{Reader, Record, Summary};
 pub(crate) use table::{Dialect, Origin, Workbook};
 pub use table::{Table, TableRow, read_column_names};

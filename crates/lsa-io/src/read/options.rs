@@ -23,6 +23,12 @@ pub struct ReadOptions {
     pub id_field: Option<String>,
     /// By default `label`, if there is one.
     pub label_field: Option<String>,
+    /// Without an `id_field`, the field to try before `id`. It may go unused.
+    pub usual_id_field: Option<String>,
+    /// Without a `label_field`, the field to try before `label`. It may go unused.
+    pub usual_label_field: Option<String>,
+    /// How files are named in ids.
+    pub naming: Naming,
     /// Fields, and the value that each must have. Values for the same field are alternatives.
     pub filters: Vec<(String, String)>,
     /// More fields, whose values [`Reader::take_kept`](crate::Reader::take_kept) gives.
@@ -62,6 +68,20 @@ impl ReadOptions {
         };
         Some(Problem::DoesNotApply { flag, applies_to })
     }
+}
+
+/// How files are named in ids. All but the first keep them apart from files that were read earlier.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Naming {
+    /// By the paths that were given; in a folder that is the only input, by the path below it.
+    #[default]
+    Fresh,
+    /// By the paths that were given.
+    AsGiven,
+    /// By the way to them from this canonical folder. Its subfolders are labels.
+    From(PathBuf),
+    /// By their whole paths. The records of one file that is named by itself have only numbers.
+    Absolute,
 }
 
 /// The format of a file, once it is decompressed.

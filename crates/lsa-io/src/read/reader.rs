@@ -8,8 +8,8 @@ use super::fields::Selector;
 use super::ids::Ids;
 use super::source::{Contents, Source};
 use super::{
-    Entry, Items, Origin, Place, Problem, ReadError, ReadOptions, Rows, Unit, Workbook, folder,
-    layout, text,
+    Entry, Items, Naming, Origin, Place, Problem, ReadError, ReadOptions, Rows, Unit, Workbook,
+    folder, layout, naming, text,
 };
 use crate::Value;
 
@@ -42,6 +42,8 @@ pub struct Summary {
     pub unread: Vec<String>,
     /// The columns that were taken for the text, in tables that had no field of that name.
     pub chosen_text: BTreeSet<String>,
+    /// Whether some id was made of a file's name.
+    pub has_paths_as_ids: bool,
 }
 
 /// An iterator over the records of files, folders and standard input. It ends at the first
@@ -71,26 +73,31 @@ impl Reader {
     pub fn open(inputs: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self, ReadError> {
         let mut sources = Vec::new();
         let mut summary = Summary::default();
+        let mut has_pipe = false;
         for path in inputs.iter().map(AsRef::as_ref) {
             let place = Place::of(path);
-            if !place.is_stdin()
-                && path.metadata().map_err(|error| place.error(Problem::Open(error)))?.is_dir()
-            {
-                let is_only = inputs.len() == 1;
-                sources.extend(folder::sources(
-                    path,
-                    is_only,
-                    &options.left_out,
-                    &mut summary.skipped,
-                )?);
+            let failed = |error| place.error(Problem::Open(error));
+            let mut found = if !place.is_stdin() && path.metadata().map_err(failed)?.is_dir() {
+                let is_only = inputs.len() == 1 && options.naming == Naming::Fresh;
+                folder::sources(path, is_only, &options.left_out, &mut summary.skipped)?
             } else {
-                sources.push(Source::named(path));
+                vec![Source::named(path)]
+            };
+            has_pipe |= place.is_stdin() || !(path.is_file() || path.is_dir());
+            if !has_pipe {
+                naming::rename(&mut found, path, &options.naming).map_err(failed)?;
             }
+            sources.append(&mut found);
         }
+        let joins_files = matches!(options.naming, Naming::AsGiven | Naming::From(_)) && !has_pipe;
+        let mut options = options.clone();
+        // A pipe has no name of its own, so each would take the place of the last.
+        options
+            .default_unit
+            .take_if(|unit| *unit == Unit::File && has_pipe && options.naming != Naming::Fresh);
         Ok(Self {
-            options: options.clone(),
             first_input: Place::of(inputs.first().map_or(Path::new(""), AsRef::as_ref)),
-            is_single: matches!(&sources[..], [only] if !only.in_folder),
+            is_single: !joins_files && matches!(&sources[..], [only] if !only.in_folder),
             sources: Ahead::new(sources),
             current: None,
             ids: Ids::default(),
@@ -102,6 +109,7 @@ impl Reader {
             summary,
             first_number: 0,
             is_done: false,
+            options,
         })
     }
 
@@ -228,6 +236,7 @@ impl Reader {
         let (source, _, unit) = self.current.as_ref().expect("the entry came from it");
         let Entry { line, number, id, label, text, kept, page } = entry;
         self.page = page;
+        self.summary.has_paths_as_ids |= id.is_none() && (*unit == Unit::File || !self.is_single);
         let id = id.unwrap_or_else(|| match unit {
             Unit::File => source.name.clone(),
             _ if self.is_single => number.saturating_add(self.first_number).to_string(),

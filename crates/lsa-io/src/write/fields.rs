@@ -14,20 +14,18 @@ type Error = serde::de::value::Error;
 /// The fields of a struct, in order. Unlike JSON's numbers, they keep `f32` apart from `f64`.
 ///
 /// # Panics
-/// If `row` is no struct, or holds anything but flags, counts, floats, text and lists of those.
+/// If `row` is no struct, or holds anything but flags, counts, floats, text, and lists and maps of those.
 pub fn fields_of(row: &impl Serialize) -> Vec<Field> {
-    let mut fields = Vec::with_capacity(8);
-    row.serialize(ToCell { row: Some(&mut fields) }).expect("a row holds only cells");
-    fields
+    match cell_of(row) {
+        Ok(Cell::Record(fields)) => fields,
+        _ => panic!("a row is a struct that holds only cells"),
+    }
 }
 
-struct ToCell<'a> {
-    /// Where the fields of a struct go. Only the outermost value may be one.
-    row: Option<&'a mut Vec<Field>>,
-}
+struct ToCell;
 
 fn cell_of(value: &(impl Serialize + ?Sized)) -> Result<Cell<'static>, Error> {
-    value.serialize(ToCell { row: None })
+    value.serialize(ToCell)
 }
 
 fn unsupported() -> Error {
@@ -50,12 +48,12 @@ macro_rules! refused {
     )*};
 }
 
-impl<'a> Serializer for ToCell<'a> {
+impl Serializer for ToCell {
     type Ok = Cell<'static>;
     type Error = Error;
     type SerializeSeq = List;
-    type SerializeStruct = Row<'a>;
-    type SerializeMap = Row<'a>;
+    type SerializeStruct = Row;
+    type SerializeMap = Row;
     type SerializeTuple = Impossible<Self::Ok, Error>;
     type SerializeTupleStruct = Impossible<Self::Ok, Error>;
     type SerializeTupleVariant = Impossible<Self::Ok, Error>;
@@ -115,11 +113,11 @@ impl<'a> Serializer for ToCell<'a> {
         Ok(List(Vec::with_capacity(len.unwrap_or(0))))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Row<'a>, Error> {
-        self.row.map(Row).ok_or_else(unsupported)
+    fn serialize_map(self, _: Option<usize>) -> Result<Row, Error> {
+        Ok(Row(Vec::with_capacity(12)))
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Row<'a>, Error> {
+    fn serialize_struct(self, _: &str, _: usize) -> Result<Row, Error> {
         self.serialize_map(None)
     }
 }
@@ -139,9 +137,9 @@ impl ser::SerializeSeq for List {
     }
 }
 
-struct Row<'a>(&'a mut Vec<Field>);
+struct Row(Vec<Field>);
 
-impl ser::SerializeStruct for Row<'_> {
+impl ser::SerializeStruct for Row {
     type Ok = Cell<'static>;
     type Error = Error;
 
@@ -154,12 +152,12 @@ impl ser::SerializeStruct for Row<'_> {
     }
 
     fn end(self) -> Result<Self::Ok, Error> {
-        Ok(Cell::Empty)
+        Ok(Cell::Record(self.0))
     }
 }
 
 /// A struct with a flattened field comes as a map.
-impl ser::SerializeMap for Row<'_> {
+impl ser::SerializeMap for Row {
     type Ok = Cell<'static>;
     type Error = Error;
 
@@ -175,6 +173,6 @@ impl ser::SerializeMap for Row<'_> {
     }
 
     fn end(self) -> Result<Self::Ok, Error> {
-        Ok(Cell::Empty)
+        Ok(Cell::Record(self.0))
     }
 }

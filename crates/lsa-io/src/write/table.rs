@@ -22,6 +22,8 @@ pub enum Cell<'a> {
     Text(Cow<'a, str>),
     /// A JSON array; elsewhere one field, with commas between the items.
     List(Vec<Cell<'a>>),
+    /// A JSON object; elsewhere one field, with commas between the values.
+    Record(Vec<(Cow<'a, str>, Cell<'a>)>),
     /// A JSON array; elsewhere a field for each number.
     Vector(&'a [f32]),
 }
@@ -73,6 +75,9 @@ impl Cell<'_> {
                 separated(out, b",", items, Self::write_json)?;
                 out.push(b']');
             }
+            Self::Record(fields) => {
+                write_object(fields.iter().map(|(name, cell)| (&**name, cell)), out)?
+            }
         }
         Ok(())
     }
@@ -82,6 +87,9 @@ impl Cell<'_> {
             Self::Empty => Ok(()),
             Self::Text(text) => out.write_all(plain_text(text).as_bytes()),
             Self::List(items) => separated(out, b", ", items, Self::write_plain),
+            Self::Record(fields) => {
+                separated(out, b", ", fields, |field, out| field.1.write_plain(out))
+            }
             _ => self.write_json(out),
         }
     }
@@ -234,11 +242,19 @@ fn write_row(
         separated(out, format.separator(), cells, |cell, out| cell.write_field(format, out))?;
         return out.write_all(b"\n");
     }
+    write_object(columns.iter().map(String::as_str).zip(cells), out)?;
+    out.write_all(b"\n")
+}
+
+fn write_object<'a>(
+    fields: impl Iterator<Item = (&'a str, &'a Cell<'a>)>,
+    out: &mut Vec<u8>,
+) -> io::Result<()> {
     out.push(b'{');
-    separated(out, b",", columns.iter().zip(cells), |(name, cell), out| {
-        Cell::from(name.as_str()).write_json(out)?;
+    separated(out, b",", fields, |(name, cell), out| {
+        Cell::from(name).write_json(out)?;
         out.push(b':');
         cell.write_json(out)
     })?;
-    out.write_all(b"}\n")
+    out.write_all(b"}")
 }

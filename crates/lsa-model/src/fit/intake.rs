@@ -17,10 +17,9 @@ use crate::corpus::document::{Entry, in_batches};
 use crate::corpus::running_text::ReadingMeter;
 use crate::error::{ModelError, Result};
 use crate::options::FitOptions;
-use crate::stored::document_writer::{
-    DocumentSections, DocumentWriter, put_skipped, put_text_fields,
-};
+use crate::stored::document_writer::{DocumentSections, DocumentWriter, put_skipped};
 use crate::stored::documents::Documents;
+use crate::stored::reading_notes::ReadingNotes;
 
 /// Documents that were read for one fit. What did not fit in memory has spilled.
 pub struct Intake {
@@ -94,9 +93,9 @@ impl Intake {
         self.copies
     }
 
-    /// Notes the fields that the text was read from, so that later input can be read the same way.
-    pub fn set_text_fields(&mut self, names: &[String]) {
-        put_text_fields(&mut self.sections.container, names);
+    /// Notes how the documents were read, so that later input can be read the same way.
+    pub fn set_reading(&mut self, notes: &ReadingNotes) {
+        notes.put(&mut self.sections.container);
     }
 
     /// Notes what reading left out: each reason, and how often.

@@ -1,5 +1,6 @@
 //! Questions to a model: vectors of new text, the nearest rows, and search.
 
+pub mod evidence;
 pub mod explain;
 pub mod index;
 pub mod nearest;

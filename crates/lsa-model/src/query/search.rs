@@ -43,6 +43,21 @@ impl SearchOptions {
     }
 }
 
+/// Which rows a question may give.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope<'a> {
+    /// For each row, whether it may be given. By default all may.
+    pub among: Option<&'a [bool]>,
+    /// The most passages of one document.
+    pub passages: usize,
+}
+
+impl Default for Scope<'_> {
+    fn default() -> Self {
+        Self { among: None, passages: 1 }
+    }
+}
+
 impl Model {
     /// The best documents for each query, on all threads. A query without a known word gets none.
     /// A document that was cut into passages is given once, by its best one.
@@ -51,14 +66,27 @@ impl Model {
         queries: &[impl AsRef<str> + Sync],
         options: &SearchOptions,
     ) -> Result<Vec<Answer>> {
+        self.search_within(queries, options, Scope::default())
+    }
+
+    /// [`search`](Self::search), within a scope.
+    pub fn search_within(
+        &self,
+        queries: &[impl AsRef<str> + Sync],
+        options: &SearchOptions,
+        scope: Scope,
+    ) -> Result<Vec<Answer>> {
         self.require_documents()?;
-        let among = self.labelled(&options.labels)?;
+        let mut labelled = self.labelled(&options.labels)?;
+        let both = labelled.iter_mut().flatten().zip(scope.among.into_iter().flatten());
+        both.for_each(|(is_wanted, is_allowed)| *is_wanted &= is_allowed);
+        let scope = Scope { among: labelled.as_deref().or(scope.among), ..scope };
         if !self.documents.has_passages() {
-            return self.search_among(&self.tally(queries)?, options, among.as_deref());
+            return self.search_among(&self.tally(queries)?, options, scope);
         }
         let mut answers = Vec::with_capacity(queries.len());
         for batch in queries.chunks(PASSAGE_BATCH) {
-            answers.extend(self.search_among(&self.tally(batch)?, options, among.as_deref())?);
+            answers.extend(self.search_among(&self.tally(batch)?, options, scope)?);
         }
         Ok(answers)
     }
@@ -67,7 +95,7 @@ impl Model {
         &self,
         tally: &Tally<f64>,
         options: &SearchOptions,
-        among: Option<&[bool]>,
+        Scope { among, passages }: Scope,
     ) -> Result<Vec<Answer>> {
         let rank = |n: usize| match options.mode {
             Mode::Latent => {
@@ -85,7 +113,7 @@ impl Model {
             let (mut answers, mut is_short): (Vec<Answer>, _) = (rank(depth)?, false);
             for Answer { hits, .. } in &mut answers {
                 let has_more = hits.len() == depth && depth < self.info.documents;
-                self.documents.keep_best_passages(hits)?;
+                self.documents.keep_passages(hits, passages)?;
                 is_short |= has_more && hits.len() < options.top;
                 hits.truncate(options.top);
                 hits.shrink_to_fit();

@@ -129,12 +129,6 @@ impl DocumentWriter {
     }
 }
 
-pub(crate) fn put_text_fields(container: &mut Container, names: &[String]) {
-    if !names.is_empty() {
-        container.put_value("text_fields", &names);
-    }
-}
-
 pub(crate) fn put_skipped(container: &mut Container, skipped: &[(String, u64)]) {
     container.put_value("skipped", &skipped);
 }

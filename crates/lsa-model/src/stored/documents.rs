@@ -1,7 +1,7 @@
 //! What the model's file holds of each document, beside its counts and vector.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -11,6 +11,7 @@ use lsa_neighbors::Hit;
 use lsa_store::{Array, Container, StringArray};
 
 use super::consistency::require;
+use super::reading_notes::ReadingNotes;
 use super::texts::StoredTexts;
 use crate::corpus::catalog::{Catalog, Keep, document_spans, starts_document};
 use crate::corpus::classes::Classes;
@@ -22,7 +23,7 @@ pub struct Documents {
     labels: StringArray,
     excerpts: Option<StringArray>,
     texts: Option<StoredTexts>,
-    text_fields: Vec<String>,
+    reading: Option<ReadingNotes>,
     /// Empty, unless rows are passages.
     places: Array<[u64; 2]>,
     /// As in a [`Catalog`].
@@ -65,10 +66,9 @@ impl Documents {
             .unwrap_or_default();
         let first_term =
             container.contains("first_term").then(|| container.value("first_term")).transpose()?;
-        let text_fields = container.contains("text_fields").then(|| container.value("text_fields"));
         Ok(Self {
             texts: StoredTexts::open(container)?,
-            text_fields: text_fields.transpose()?.unwrap_or_default(),
+            reading: ReadingNotes::open(container)?,
             ids,
             labels,
             excerpts,
@@ -149,9 +149,20 @@ impl Documents {
         }
     }
 
-    /// The fields that the text was read from, if they were named.
-    pub fn text_fields(&self) -> &[String] {
-        &self.text_fields
+    /// How they were read. A model from 0.1.0 does not say.
+    pub fn reading(&self) -> Option<&ReadingNotes> {
+        self.reading.as_ref()
+    }
+
+    /// Whether the model holds whole texts.
+    pub fn has_texts(&self) -> bool {
+        self.texts.is_some()
+    }
+
+    /// A row's value of each field that was kept.
+    pub fn fields_of(&self, row: impl Into<RowId>) -> Result<Vec<(&str, &str)>> {
+        let RowId(row) = row.into();
+        self.fields.iter().map(|(name, values)| Ok((&**name, values.get(row)?))).collect()
     }
 
     /// Whether the model holds excerpts.
@@ -232,11 +243,18 @@ impl Documents {
 
     /// Keeps the first hit of each document.
     pub fn keep_best_passages(&self, hits: &mut Vec<Hit>) -> Result<()> {
+        self.keep_passages(hits, 1)
+    }
+
+    /// Keeps the first so many hits of each document.
+    pub fn keep_passages(&self, hits: &mut Vec<Hit>, most: usize) -> Result<()> {
         if self.has_passages() {
             let ids = hits.iter().map(|hit| self.id(hit.row)).collect::<Result<Vec<_>>>()?;
             let mut ids = ids.into_iter();
-            let mut seen = BTreeSet::new();
-            hits.retain(|_| seen.insert(ids.next()));
+            let mut seen = BTreeMap::new();
+            hits.retain(|_| {
+                *seen.entry(ids.next()).and_modify(|count| *count += 1).or_insert(1) <= most
+            });
         }
         Ok(())
     }

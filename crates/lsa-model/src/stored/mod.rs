@@ -4,6 +4,7 @@ pub mod consistency;
 pub mod counts;
 pub mod document_writer;
 pub mod documents;
+pub mod reading_notes;
 pub mod space;
 pub mod texts;
 pub mod vocabulary;

@@ -1,6 +1,5 @@
 //! The whole text of a model's rows, compressed a few at a time so that one can be read without the rest.
 
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,7 +11,7 @@ use super::consistency::require;
 use crate::error::Result;
 
 /// A block ends with the row that takes it past this many bytes.
-const BLOCK_BYTES: usize = 64 << 10;
+const BLOCK_BYTES: usize = 32 << 10;
 /// It ends each text, and is no part of UTF-8.
 const END: u8 = 0xff;
 /// More than any record may have. It bounds what a forged block expands to.
@@ -115,15 +114,10 @@ impl StoredTexts {
         convert: impl Fn(String) -> T + Sync,
     ) -> Result<Vec<T>> {
         let parts = self.by_block(rows, |block, wanted| {
-            Ok(self.unpack(block, wanted)?.into_iter().map(&convert).collect::<Vec<_>>())
+            let texts = block.texts(wanted).ok_or_else(|| self.bytes.damaged())?;
+            Ok(texts.into_iter().map(&convert).collect::<Vec<_>>())
         })?;
         Ok(parts.into_iter().flatten().collect())
-    }
-
-    fn unpack(&self, block: &Block, wanted: &[usize]) -> Result<Vec<String>> {
-        let texts = block.texts();
-        let mut texts = texts.ok_or_else(|| self.bytes.damaged())?;
-        Ok(wanted.iter().map(|row| std::mem::take(&mut texts[row - block.rows.start])).collect())
     }
 
     /// Visits each block that holds some of the rows, with those rows.
@@ -157,17 +151,17 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
-    /// `None` unless they are whole, and as many as its rows.
-    fn texts(&self) -> Option<Vec<String>> {
-        let mut plain = Vec::new();
-        zstd::Decoder::with_buffer(self.bytes)
-            .ok()?
-            .take(MOST_BYTES)
-            .read_to_end(&mut plain)
-            .ok()?;
-        let texts = plain.strip_suffix(&[END])?.split(|&byte| byte == END);
-        let texts = texts.take(self.rows.len().saturating_add(1));
-        let texts: Option<Vec<_>> = texts.map(|text| String::from_utf8(text.into()).ok()).collect();
-        texts.filter(|texts| texts.len() == self.rows.len())
+    /// Those of some of its rows; `None` unless they are whole, and it has as many as it should.
+    fn texts(&self, wanted: &[usize]) -> Option<Vec<String>> {
+        let size = zstd::zstd_safe::get_frame_content_size(self.bytes).ok()??;
+        let plain = zstd::bulk::decompress(self.bytes, size.min(MOST_BYTES) as usize).ok()?;
+        let ends: Vec<_> =
+            memchr::memchr_iter(END, &plain).take(self.rows.len().saturating_add(1)).collect();
+        let text = |row: &usize| {
+            let at = row - self.rows.start;
+            let start = at.checked_sub(1).map_or(0, |before| ends[before] + 1);
+            String::from_utf8(plain[start..ends[at]].into()).ok()
+        };
+        (ends.len() == self.rows.len()).then(|| wanted.iter().map(text).collect())?
     }
 }

@@ -9,7 +9,7 @@ use crate::error::Result;
 
 /// Spellings belong to terms, and the terms that were not pruned have a column.
 pub struct Vocabulary {
-    terms: StringArray,
+    pub(crate) terms: StringArray,
     pub(crate) spellings: StringArray,
     /// The term of each spelling.
     pub(crate) term_of: Array<u32>,

@@ -14,7 +14,7 @@ use crate::error::{ModelError, Result};
 use crate::fit::plan::Plan;
 use crate::fit::tallied::{Tallied, TallyWriter, sizes_of};
 use crate::model::Model;
-use crate::stored::document_writer::{DocumentSections, DocumentWriter, put_text_fields};
+use crate::stored::document_writer::{DocumentSections, DocumentWriter};
 use crate::stored::word_order;
 
 /// The memory for each token while a word order is read and joined with another.
@@ -99,7 +99,7 @@ impl<'a> Gather<'a> {
             writer.push(new.catalog.clone())?;
         }
         let mut sections = writer.finish(own.skipped(), own.first_term())?;
-        put_text_fields(&mut sections.container, own.text_fields());
+        own.reading().into_iter().for_each(|notes| notes.put(&mut sections.container));
         Ok(sections)
     }
 

@@ -156,8 +156,16 @@ class Model:
             return _warn(self._native.search(query, keywords))
         return _warn(self._native.search_each(_input(query), keywords))
 
-    def similar(self, **options: Unpack[o.SimilarKeywords]) -> list[Row]:
-        """As in `similar(doc="17")` or `similar(word=["king", "woman"], minus="man")`."""
+    def similar(
+        self, *, vector: Iterable[float] | None = None, **options: Unpack[o.SimilarKeywords]
+    ) -> list[Row]:
+        """As in `similar(doc="17")` or `similar(word=["king", "woman"], minus="man")`.
+
+        `doc` may be several ids, with counter-examples in `unlike`. A `vector` is one row of
+        what `transform` gives.
+        """
+        if vector is not None:
+            return _warn(self._native.similar_to_vector(list(map(float, vector)), options))
         return _warn(self._native.similar(options))
 
     def cluster(

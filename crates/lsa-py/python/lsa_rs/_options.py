@@ -102,13 +102,20 @@ class WordsOptions(WindowOptions, TextOptions, TermOptions, total=False):
     tolerance: float | None
 
 
-class SearchOptions(TypedDict, total=False):
+class HitsOptions(TypedDict, total=False):
+    where: Mapping[str, object] | str | Iterable[str] | None
+    date_order: Literal["dmy", "mdy"] | None
+    per_document: int | None
+    full_text: bool
+
+
+class SearchOptions(HitsOptions, total=False):
     mode: Literal["blend", "latent", "lexical"] | None
     label: str | Iterable[str] | None
     explain: bool
 
 
-class SimilarOptions(TypedDict, total=False):
+class SimilarOptions(HitsOptions, total=False):
     top: int | None
 
 
@@ -224,7 +231,8 @@ class SearchKeywords(SearchOptions, JobOptions, total=False):
 
 
 class SimilarKeywords(SimilarOptions, JobOptions, total=False):
-    doc: str | int | None
+    doc: str | int | Iterable[str | int] | None
+    unlike: str | int | Iterable[str | int] | None
     word: str | Iterable[str] | None
     minus: str | Iterable[str] | None
 

@@ -92,6 +92,13 @@ fn object<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
             .map(|item| object(py, item))
             .collect::<PyResult<Vec<_>>>()?
             .into_bound_py_any(py),
+        Cell::Record(fields) => {
+            let dictionary = PyDict::new(py);
+            fields
+                .iter()
+                .try_for_each(|(name, cell)| dictionary.set_item(name, object(py, cell)?))?;
+            Ok(dictionary.into_any())
+        }
         Cell::Vector(numbers) => {
             numbers.iter().map(widened).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
         }

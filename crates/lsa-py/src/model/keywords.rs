@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use lsa_rs::request::parse_filter;
+use lsa_rs::request::{Condition, Relation};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyMapping, PyString};
 
@@ -136,28 +136,26 @@ impl<'py> Keywords<'py> {
     }
 
     /// Fields with the value, or the values, that each may have; or strings such as `"year=2020"`.
-    pub fn filters(&mut self, name: &'static str) -> PyResult<Vec<(String, String)>> {
+    pub fn filters(&mut self, name: &'static str) -> PyResult<Vec<Condition>> {
         let Some(value) = self.take(name) else { return Ok(Vec::new()) };
         let Ok(fields) = value.cast::<PyMapping>() else {
             let parse = |item| {
-                parse_filter(&spelled(name, item)?).map_err(|cause| invalid(name, item, cause))
+                spelled(name, item)?
+                    .parse::<Condition>()
+                    .map_err(|cause| invalid(name, item, cause))
             };
             return items(value.clone())?.iter().map(parse).collect();
         };
         let mut filters = Vec::new();
         for pair in fields.items()? {
             let (field, allowed): (Object, Object) = pair.extract()?;
-            let allowed = items(allowed)?;
-            if allowed.is_empty() {
-                return Err(invalid(
-                    name,
-                    &value,
-                    "a field has no value, so nothing would be read",
-                ));
-            }
-            for item in allowed {
-                filters.push((spelled(name, &field)?, spelled(name, &item)?));
-            }
+            let values =
+                items(allowed)?.iter().map(|item| spelled(name, item)).collect::<PyResult<_>>()?;
+            filters.push(Condition {
+                field: spelled(name, &field)?,
+                relation: Relation::Is,
+                values,
+            });
         }
         Ok(filters)
     }

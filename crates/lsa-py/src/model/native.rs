@@ -189,16 +189,25 @@ impl NativeModel {
 
     fn similar<'py>(&self, py: Python<'py>, mut job: Job) -> Rows<'py> {
         let request = job.request()?;
-        let id: Option<String> = job.keywords().parsed("doc")?;
+        let like = job.keywords().texts("doc")?;
+        let unlike = job.keywords().texts("unlike")?.unwrap_or_default();
         let plus = job.keywords().texts("word")?.unwrap_or_default();
         let minus = job.keywords().texts("minus")?.unwrap_or_default();
-        match id {
-            Some(id) if plus.is_empty() && minus.is_empty() => {
-                self.ask(py, job, self.rows(), |model| model.similar(&id, &request))
+        match like {
+            Some(like) if plus.is_empty() && minus.is_empty() => {
+                self.ask(py, job, self.rows(), |model| {
+                    model.similar_to_all(&like, &unlike, &request)
+                })
             }
             Some(_) => Err(PyValueError::new_err("give `doc` or `word`, and not both")),
+            None if !unlike.is_empty() => Err(PyValueError::new_err("`unlike` needs a `doc`")),
             None => self.ask(py, job, LARGE, |model| model.similar_words(&plus, &minus, &request)),
         }
+    }
+
+    fn similar_to_vector<'py>(&self, py: Python<'py>, vector: Vec<f32>, mut job: Job) -> Rows<'py> {
+        let request = job.request()?;
+        self.ask(py, job, self.rows(), |model| model.similar_to_vector(&vector, &request))
     }
 
     fn classify<'py>(&self, py: Python<'py>, documents: Documents, mut job: Job) -> Rows<'py> {

@@ -97,13 +97,28 @@ impl FromKeywords for SearchRequest {
             top: keywords.count("top")?.unwrap_or(Self::default().top),
             label: keywords.texts("label")?,
             explain: keywords.flag("explain")?,
+            hits: FromKeywords::take(keywords)?,
         })
     }
 }
 
 impl FromKeywords for SimilarRequest {
     fn take(keywords: &mut Keywords) -> PyResult<Self> {
-        Ok(Self { top: keywords.count("top")?.unwrap_or(Self::default().top) })
+        Ok(Self {
+            top: keywords.count("top")?.unwrap_or(Self::default().top),
+            hits: FromKeywords::take(keywords)?,
+        })
+    }
+}
+
+impl FromKeywords for HitsRequest {
+    fn take(keywords: &mut Keywords) -> PyResult<Self> {
+        Ok(Self {
+            conditions: keywords.filters("where")?,
+            date_order: keywords.parsed("date_order")?,
+            per_document: keywords.count("per_document")?,
+            full_text: keywords.flag("full_text")?,
+        })
     }
 }
 

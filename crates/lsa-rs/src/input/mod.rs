@@ -3,6 +3,7 @@
 mod matrix;
 pub(crate) mod queries;
 pub(crate) mod reading;
+mod remembered;
 mod source;
 
 pub use source::Input;

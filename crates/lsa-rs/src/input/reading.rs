@@ -6,8 +6,8 @@ use lsa_model::{
     LanguageChoice, Model, RunningText, TextOptions, counted, in_batches,
 };
 
-use super::matrix;
 use super::source::Input;
+use super::{matrix, remembered};
 use crate::context::Context;
 use crate::error::{Result, about};
 use crate::request::{TextRequest, refuse};
@@ -49,12 +49,12 @@ pub(crate) fn count(
         memory: Some(budget.memory),
         ..input.options(context)
     };
+    let paths = input.paths().to_vec();
     let mut reader = input.open(&options)?;
     let mut intake = Intake::read(entries(&mut reader), &text, keep, fit, budget, context)?;
     let skipped = reader.summary().skipped.iter().map(|(&reason, &count)| (reason.into(), count));
     intake.set_skipped(&skipped.collect::<Vec<_>>());
-    let chosen = reader.summary().chosen_text.iter().take(1);
-    intake.set_text_fields(&options.text_fields.iter().chain(chosen).cloned().collect::<Vec<_>>());
+    intake.set_reading(&remembered::notes(&paths, &options, reader.summary()));
     note_reading(reader, context);
     note_copies(intake.copies(), context);
     note_language(intake.analyzer(), context);
@@ -93,7 +93,7 @@ pub(crate) fn new_documents(model: &Model, input: Input, context: &Context) -> R
         return Ok(collection);
     }
     let input = input.read_as_for(model);
-    let options = input.options(context);
+    let options = remembered::with_fields_of(model, input.options(context));
     let mut reader = input.open(&options)?;
     let documents = entries(&mut reader).map(|entry| entry.map(|entry| entry.document));
     let collection = model.read(documents, context)?;
@@ -120,7 +120,8 @@ pub(crate) fn additions(
         memory: Some(budget.memory),
         ..input.options(context)
     };
-    let mut reader = input.open(&options)?.numbered_after(highest);
+    let mut reader =
+        input.open(&remembered::for_additions(model, options))?.numbered_after(highest);
     let new = model.read_additions(entries(&mut reader), budget, context)?;
     note_reading(reader, context);
     Ok(new)

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use lsa_io::{MatrixFormat, ReadOptions, Reader, Record, Table, Value, read_column_names};
-use lsa_model::Document;
+use lsa_model::{Document, ReadingNotes};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -50,7 +50,9 @@ impl Input {
 
     /// With the text fields that a model's own documents were read from, if it names none and has those.
     pub fn read_as_for(mut self, model: &lsa_model::Model) -> Self {
-        let fields = model.documents().text_fields();
+        let Some(ReadingNotes { text_fields: fields, .. }) = model.documents().reading() else {
+            return self;
+        };
         let has_field = |field: &String| match &self.source {
             Source::Table { columns, .. } => {
                 columns.iter().any(|column| column.trim().eq_ignore_ascii_case(field))
@@ -62,7 +64,7 @@ impl Input {
                 .is_some_and(|path| read_column_names(path, field, &self.read.options()).is_some()),
         };
         if self.read.text_field.is_empty() && fields.iter().all(has_field) {
-            self.read.text_field = fields.into();
+            self.read.text_field = fields.clone();
         }
         self
     }
@@ -105,6 +107,7 @@ impl Input {
     }
 
     pub(crate) fn open(self, options: &ReadOptions) -> Result<Reader> {
+        self.read.check_filters()?;
         Ok(match self.source {
             Source::Files(paths) => Reader::open(&paths, options)?,
             Source::Table { columns, rows } => Reader::of_values(IN_MEMORY, columns, rows, options),
@@ -113,6 +116,7 @@ impl Input {
 
     /// Reads it whole, with every row and column.
     pub(crate) fn into_table(self, options: &ReadOptions) -> Result<Table> {
+        self.read.check_filters()?;
         Ok(match self.source {
             Source::Files(paths) => match &paths[..] {
                 [path] => Table::read(path, options)?,

@@ -10,10 +10,12 @@ mod counts;
 mod duplicates;
 mod eval;
 mod fit;
+mod hits;
 mod info;
 #[cfg(feature = "report")]
 mod report;
 mod search;
+mod similar;
 mod similarity;
 mod texts;
 mod themes;

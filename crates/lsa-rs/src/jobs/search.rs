@@ -1,17 +1,17 @@
-//! Search, and the documents or words that are most like others.
+//! Search by words.
 
-use lsa_analysis::Scored;
-use lsa_core::{RowId, TermId};
-use lsa_model::{Answer, Document, Hit, SearchOptions};
+use lsa_analysis::Demands;
+use lsa_model::{Answer, Document, Hit, Scope, SearchOptions};
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Model;
-use crate::request::{SearchRequest, SimilarRequest};
-use crate::rows::{Match, SimilarWord};
+use crate::request::SearchRequest;
+use crate::rows::Match;
 
 impl Model {
-    /// The best documents for a query. One without a known word gets none, and a warning.
+    /// The best documents for a query, which may have "phrases", +required and -excluded words. One
+    /// without a known word gets none, and a warning.
     pub fn search(&self, query: &str, request: &SearchRequest) -> Result<Vec<Match>> {
         let query = Document::new(query, query);
         let answer = self.answers(std::slice::from_ref(&query), request)?.remove(0);
@@ -47,17 +47,63 @@ impl Model {
         }
         let labels = request.label.clone().unwrap_or_default();
         let options = SearchOptions { mode: request.mode.into(), top: request.top, labels };
-        let answers = self.ask(self.parts.search(queries, &options))?;
+        let among = self.allowed_rows(&request.hits)?;
+        let scope =
+            Scope { among: among.as_deref(), passages: request.hits.per_document.unwrap_or(1) };
+        let demands: Vec<_> = queries.iter().map(|query| Demands::of(&query.text)).collect();
+        let ordinary = queries.iter().zip(&demands).filter(|query| query.1.is_none());
+        let ordinary: Vec<_> = ordinary.map(|(query, _)| &query.text).collect();
+        let mut ordinary =
+            self.ask(self.parts.search_within(&ordinary, &options, scope))?.into_iter();
+        let answer = |demands: &Option<Demands>| match demands {
+            Some(demands) => self.answer_with(demands, &options, scope),
+            None => Ok(ordinary.next().unwrap_or_default()),
+        };
+        let answers = self.ask(demands.iter().map(answer).collect::<Result<Vec<_>>>())?;
+
+        if demands.iter().flatten().any(Demands::has_phrase) && !self.parts.documents().has_texts()
+        {
+            self.context
+                .warn("the model holds no whole texts, so a phrase matches its words in any order");
+        }
+        let is_narrowed = among.is_some() || demands.iter().any(Option::is_some);
+        let cause = |whose: &str| match is_narrowed {
+            true => format!("no document has {whose} words and meets the conditions"),
+            false => format!("this search knows none of {whose} words"),
+        };
         match answers.iter().filter(|answer| answer.hits.is_empty()).count() {
             0 => {}
             _ if queries.len() == 1 => {
-                self.context.warn("no results: this search knows none of the query's words")
+                self.context.warn(format!("no results: {}", cause("the query's")))
             }
-            empty => self.context.warn(format!(
-                "no results for {empty} of the queries: this search knows none of their words"
-            )),
+            empty => self
+                .context
+                .warn(format!("no results for {empty} of the queries: {}", cause("their"))),
         }
         Ok(answers)
+    }
+
+    fn answer_with(
+        &self,
+        demands: &Demands,
+        options: &SearchOptions,
+        scope: Scope,
+    ) -> Result<Answer> {
+        let mut among =
+            scope.among.map_or_else(|| vec![true; self.parts.info().documents], <[_]>::to_vec);
+        demands.narrow(&self.parts, &mut among)?;
+        let scope = Scope { among: Some(&among), ..scope };
+        let mut answer = self.parts.search_within(&[&demands.words], options, scope)?.remove(0);
+        // A phrase of stop words is found, though nothing ranks it.
+        if answer.hits.is_empty() && demands.requires_any() && options.labels.is_empty() {
+            answer.hits = (0..among.len())
+                .filter(|&row| among[row])
+                .map(|row| Hit { row, score: 0.0 })
+                .collect();
+            self.parts.documents().keep_passages(&mut answer.hits, scope.passages)?;
+            answer.hits.truncate(options.top);
+        }
+        Ok(answer)
     }
 
     fn matches(
@@ -66,70 +112,30 @@ impl Model {
         answer: &Answer,
         request: &SearchRequest,
     ) -> Result<Vec<Match>> {
-        let mut rows = self.rows_of(&answer.hits)?;
-        rows.iter_mut().for_each(|row| row.query = Some(query.id.clone()));
+        let mut rows = self.rows_of(&answer.hits, &request.hits)?;
+        let words =
+            Demands::of(&query.text).map_or_else(|| query.text.clone(), |demands| demands.words);
+        for (row, evidence) in rows.iter_mut().zip(self.parts.evidence(&words, &answer.hits)?) {
+            let excerpt = lsa_analysis::excerpt(&self.parts, row.row.0, &evidence.words)?;
+            row.query = Some(query.id.clone());
+            row.offsets = Some(
+                excerpt
+                    .iter()
+                    .flat_map(|found| &found.matches)
+                    .map(|place| place.to_vec())
+                    .collect(),
+            );
+            row.excerpt = excerpt.map(|found| found.text);
+            row.cosine = evidence.cosine;
+            row.bm25 = Some(evidence.bm25);
+        }
         if request.explain {
-            let reasons = self.parts.explain(&query.text, answer, request.mode.into())?;
+            let reasons = self.parts.explain(&words, answer, request.mode.into())?;
             for (row, why) in rows.iter_mut().zip(reasons) {
                 row.matched = Some(why.matched);
                 row.related = Some(why.related);
             }
         }
         Ok(rows)
-    }
-
-    fn rows_of(&self, hits: &[Hit]) -> Result<Vec<Match>> {
-        let documents = self.parts.documents();
-        let row = |(hit, rank): (&Hit, usize)| {
-            let row = RowId(hit.row);
-            let passage = documents.passage(row)?;
-            Ok(Match {
-                query: None,
-                rank,
-                id: documents.id(row)?.into(),
-                score: hit.score,
-                start: passage.map(|[start, _]| start),
-                end: passage.map(|[_, end]| end),
-                page: documents.page(row)?,
-                excerpt: documents.excerpt(row)?.map(String::from),
-                matched: None,
-                related: None,
-                document: documents.document_of(row)?,
-                row,
-            })
-        };
-        hits.iter().zip(1..).map(row).collect()
-    }
-
-    /// The other documents most like the one with this id.
-    pub fn similar(&self, id: &str, request: &SimilarRequest) -> Result<Vec<Match>> {
-        request.validate()?;
-        let hits = self.ask(self.parts.similar(id, request.top))?;
-        if hits.is_empty() {
-            self.context
-                .warn("no results: the document has no words that the model uses for another");
-        }
-        self.ask(self.rows_of(&hits))
-    }
-
-    /// The words nearest to the sum of `plus`, less `minus`.
-    pub fn similar_words(
-        &self,
-        plus: &[String],
-        minus: &[String],
-        request: &SimilarRequest,
-    ) -> Result<Vec<SimilarWord>> {
-        request.validate()?;
-        if plus.is_empty() {
-            return Err(Error::usage("give at least one --word"));
-        }
-        let [plus, minus] =
-            [plus, minus].map(|words| words.iter().map(String::as_str).collect::<Vec<_>>());
-        let found =
-            self.ask(lsa_analysis::similar_words(&self.parts, &plus, &minus, request.top))?;
-        let row = |(Scored { id: term, score }, rank): (Scored<TermId>, usize)| {
-            Ok(SimilarWord { rank, word: self.ask(self.parts.term(term))?.into(), score, term })
-        };
-        found.into_iter().zip(1..).map(row).collect()
     }
 }

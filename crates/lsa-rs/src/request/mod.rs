@@ -9,6 +9,7 @@ mod fit;
 mod method;
 mod questions;
 mod read;
+mod search;
 mod terms;
 mod text;
 mod texts;
@@ -24,10 +25,9 @@ pub use method::{
     EdgeWeight, GraphSearch, LpiRequest, LpiSolver, Method, MethodRequest, PlsiRequest, SvdRequest,
     parse_k, parse_temper,
 };
-pub use questions::{
-    EvalRequest, Judgements, Mode, ReportRequest, SearchRequest, SimilarRequest, VectorsOf,
-};
-pub use read::{MatrixRequest, ReadRequest, parse_filter};
+pub use questions::{EvalRequest, Judgements, ReportRequest, VectorsOf};
+pub use read::{MatrixRequest, ReadRequest};
+pub use search::{HitsRequest, Mode, SearchRequest, SimilarRequest};
 pub use terms::{TermRequest, WeightingName};
 pub use text::{Numbers, TextRequest, Tokenizer};
 pub use texts::{
@@ -39,6 +39,7 @@ pub use themes::{
 pub use update::{AddRequest, RemoveRequest};
 pub use window::{Decay, Side, WindowRequest};
 
+pub use lsa_analysis::{Condition, Relation};
 pub use lsa_counts::{Frequency, LanguageChoice, Ngrams, Pattern};
 pub use lsa_io::{Encoding, InputFormat, Unit};
 pub use lsa_model::TopicCount;

@@ -1,23 +1,12 @@
-//! Searching a model, scoring it and drawing it.
+//! Scoring a model and drawing it.
 
 use std::path::PathBuf;
 
 use super::checks::{at_least_one, exclusive, refuse, within};
 use super::choice::choice;
+use super::search::Mode;
 use super::themes::ClusterRequest;
 use crate::error::{Error, Result};
-
-choice! {
-    /// How a search scores documents.
-    Mode for lsa_model::Mode {
-        /// Both of the others, with feedback from the best results
-        Blend = "blend",
-        /// The cosine in the model's space
-        Latent = "latent",
-        /// BM25 over all terms
-        Lexical = "lexical",
-    }
-}
 
 choice! {
     /// Whose vectors to give.
@@ -25,59 +14,6 @@ choice! {
         Documents = "documents",
         /// From the most frequent down
         Terms = "terms",
-    }
-}
-
-/// How to search.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "clap", derive(clap::Args))]
-pub struct SearchRequest {
-    /// How documents are scored
-    #[cfg_attr(feature = "clap", arg(long, default_value_t = Self::default().mode))]
-    pub mode: Mode,
-    /// Results for each query
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = Self::default().top))]
-    pub top: usize,
-    /// Find only documents with this label; repeat it for several
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub label: Option<Vec<String>>,
-    /// Say which words matched, and which related words brought each result in
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub explain: bool,
-}
-
-impl Default for SearchRequest {
-    fn default() -> Self {
-        Self { mode: Mode::Blend, top: 10, label: None, explain: false }
-    }
-}
-
-impl SearchRequest {
-    /// Checks its options, as the question does first.
-    pub fn validate(&self) -> Result<()> {
-        at_least_one(&[("--top", Some(self.top))])
-    }
-}
-
-/// How many similar documents or words to list.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "clap", derive(clap::Args))]
-pub struct SimilarRequest {
-    /// Results to show
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = Self::default().top))]
-    pub top: usize,
-}
-
-impl Default for SimilarRequest {
-    fn default() -> Self {
-        Self { top: 10 }
-    }
-}
-
-impl SimilarRequest {
-    /// Checks its options, as the question does first.
-    pub fn validate(&self) -> Result<()> {
-        at_least_one(&[("--top", Some(self.top))])
     }
 }
 

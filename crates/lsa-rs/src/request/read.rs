@@ -2,17 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use lsa_analysis::{Condition, Relation};
 use lsa_io::{Encoding, InputFormat, MatrixFormat, ReadOptions, Unit};
 
 use super::checks::{refuse, within};
 use crate::error::{Error, Result};
-
-/// Splits `FIELD=VALUE`.
-pub fn parse_filter(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(field, value)| (field.into(), value.into()))
-        .ok_or("expected FIELD=VALUE")
-}
 
 /// How to find documents in files and tables.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,9 +22,10 @@ pub struct ReadRequest {
     /// Field with the label [default: label]
     #[cfg_attr(feature = "clap", arg(long, value_name = "FIELD"))]
     pub label_field: Option<String>,
-    /// Read only records with this value; repeat it for more fields, or more values of one
-    #[cfg_attr(feature = "clap", arg(long = "where", value_name = "FIELD=VALUE", value_parser = parse_filter))]
-    pub filters: Vec<(String, String)>,
+    /// Read only records with this value; repeat it for more fields, or more values of one. `search`
+    /// and `similar` also take != < <= > >=, and filter a saved model by its ids, labels and kept fields
+    #[cfg_attr(feature = "clap", arg(long = "where", value_name = "FIELD=VALUE"))]
+    pub filters: Vec<Condition>,
     /// What a document is in plain text: sentence, line, paragraph or file [default: a line of
     /// one file, or each of several files]
     #[cfg_attr(feature = "clap", arg(long, value_name = "UNIT"))]
@@ -69,7 +64,19 @@ impl ReadRequest {
             || self.skip_bad
     }
 
+    /// A reader can only tell whether a field has some value.
+    pub(crate) fn check_filters(&self) -> Result<()> {
+        if self.filters.iter().any(|filter| filter.values.is_empty()) {
+            return Err(Error::usage("a field of --where has no value, so nothing would be read"));
+        }
+        let has_range = self.filters.iter().any(|filter| filter.relation != Relation::Is);
+        refuse(&[("--where with another sign than =", has_range)], "to reading documents")
+    }
+
     pub(crate) fn options(&self) -> ReadOptions {
+        let pairs = |Condition { field, values, .. }: &Condition| {
+            values.iter().map(|value| (field.clone(), value.clone())).collect::<Vec<_>>()
+        };
         ReadOptions {
             format: self.input_format,
             encoding: self.encoding,
@@ -77,7 +84,7 @@ impl ReadRequest {
             text_fields: self.text_field.clone(),
             id_field: self.id_field.clone(),
             label_field: self.label_field.clone(),
-            filters: self.filters.clone(),
+            filters: self.filters.iter().flat_map(pairs).collect(),
             sheet: self.sheet.clone(),
             no_header: self.no_header,
             skip_bad: self.skip_bad,

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use lsa_core::{DocumentId, RowId, TermId};
 use serde::Serialize;
 
@@ -22,8 +24,23 @@ pub struct Match {
     /// The page or slide on which that passage starts, if its file has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<u32>,
-    /// The start of its text, if the model holds excerpts.
+    /// The place that matched, or else the start of its text, if the model holds that.
     pub excerpt: Option<String>,
+    /// For a search by words, the first character of each match in the excerpt, and the one after its last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offsets: Option<Vec<Vec<usize>>>,
+    /// For a search by words, its cosine with the query, if the model has a space.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cosine: Option<f32>,
+    /// For a search by words, its BM25 score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bm25: Option<f32>,
+    /// The fields that the model keeps.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub fields: BTreeMap<String, String>,
+    /// Its whole text, or that of the passage, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// Its words that are in the query, if an explanation was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matched: Option<Vec<String>>,
