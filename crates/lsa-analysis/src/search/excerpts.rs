@@ -46,6 +46,12 @@ pub fn excerpt(model: &Model, row: usize, words: &[String]) -> Result<Option<Exc
             found = places(&text, words);
         }
     }
+    // Words without a space between them are one match.
+    found.dedup_by(|(later, _), (earlier, _)| {
+        let touches = later.start == earlier.end;
+        earlier.end = if touches { later.end } else { earlier.end };
+        touches
+    });
     let chars = |byte: usize| text[..byte].chars().count();
     let matches =
         found.into_iter().map(|(place, _)| [chars(place.start), chars(place.end)]).collect();

@@ -40,7 +40,7 @@ fn an_unedited_codebook_changes_nothing() {
 #[test]
 fn names_merges_and_drops_reach_every_answer_and_outlive_a_refit() {
     let folder = fitted();
-    folder.write("b.csv", "theme,name\n1,Campus\n2,Food\n3,Campus\n4,\n");
+    folder.write("b.csv", "theme,name\n1,Campus\n2.0,Food\n3,Campus\n4,\n");
     folder.ok("codebook m.lsa --apply b.csv");
     assert_eq!(sizes(&folder, "m.lsa"), ["Campus 160", "Food 80"]);
     assert_eq!(folder.column("codebook m.lsa", "name"), ["Campus", "Food", "Campus", ""]);

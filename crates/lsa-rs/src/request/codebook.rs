@@ -33,7 +33,12 @@ fn columns(path: &Path, [first, second]: [&str; 2]) -> Result<Vec<(String, Strin
 pub(crate) fn read_names(path: &Path) -> Result<Vec<(usize, String)>> {
     let mut names = BTreeMap::new();
     for (name, theme) in columns(path, ["name", "theme"])? {
-        let number = theme.trim().parse::<usize>().ok().filter(|&number| number > 0);
+        let number = theme
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|&number| number >= 1.0 && number.fract() == 0.0);
+        let number = number.map(|number| number as usize);
         let problem = match number.map(|number| names.insert(number - 1, name.trim().to_owned())) {
             Some(None) => continue,
             Some(Some(_)) => format!("theme {theme} has two rows; keep one"),

@@ -22,6 +22,8 @@ const MOST_RESAMPLED: usize = 4000;
 const MANY: usize = 1000;
 /// A stray is less like the rest of its theme than this share of how alike any two documents are.
 const STRAY: f64 = 0.4;
+/// A name claims a cluster if its keywords are over this share as common there as where they are commonest.
+const CLAIM: f64 = 0.4;
 
 pub(super) struct Sketch {
     /// The theme of each document. The codebook's names come first. A stray has none.
@@ -125,32 +127,30 @@ impl Finder<'_> {
         seed: u64,
     ) -> Result<Option<Vec<Option<usize>>>> {
         let named = self.keywords.labels();
-        let clusters =
-            (self.k > named).then(|| self.clusters(rows, restarts, seed)).transpose()?.flatten();
         if named == 0 {
-            return Ok(clusters);
+            return self.clusters(rows, self.k, restarts, seed);
         }
         let matched = self.keywords.best_matches(rows);
         if matched.iter().all(Option::is_none) {
             return Err(ModelError::NoKeywords);
         }
         let mut themes = self.keywords.guess_by(rows, self.map, self.progress)?;
-        let Some(clusters) = clusters else { return Ok(Some(themes)) };
-
-        // The clusters in which keywords are rarest are what the codebook misses.
-        let mut tallies = vec![[0.0f64; 2]; self.k];
-        for (cluster, matched) in clusters.iter().zip(&matched) {
-            if let Some(cluster) = *cluster {
-                tallies[cluster][usize::from(matched.is_some())] += 1.0;
-            }
+        let free = self.k - named;
+        if free == 0 {
+            return Ok(Some(themes));
         }
-        let rarity = |&cluster: &usize| (tallies[cluster][1] + 0.5) / tallies[cluster][0];
-        let mut free: Vec<usize> = (0..self.k).collect();
-        free.sort_by(|a, b| rarity(a).total_cmp(&rarity(b)));
-        free.truncate(self.k - named);
-        for ((theme, cluster), matched) in themes.iter_mut().zip(clusters).zip(matched) {
-            let place = free.iter().position(|&free| Some(free) == cluster && matched.is_none());
-            *theme = place.map(|place| named + place).or(*theme);
+
+        let fine = self.clusters(rows, 2 * self.k, restarts, seed)?;
+        let Some(fine) = fine.or_else(|| self.clusters(rows, self.k, restarts, seed).ok()?) else {
+            return Ok(Some(themes));
+        };
+        let missed = missed_rows(&fine, &matched, named, free);
+        let found = match free {
+            1 => Some(vec![Some(0); missed.len()]),
+            _ => self.clusters(select_rows(rows, &missed).view(), free, restarts, seed)?,
+        };
+        for (&row, cluster) in missed.iter().zip(found.into_iter().flatten()) {
+            themes[row] = cluster.map(|cluster| named + cluster);
         }
         Ok(Some(themes))
     }
@@ -158,6 +158,7 @@ impl Finder<'_> {
     fn clusters(
         &self,
         rows: CsrView<f32>,
+        count: usize,
         restarts: usize,
         seed: u64,
     ) -> Result<Option<Vec<Option<usize>>>> {
@@ -165,10 +166,42 @@ impl Finder<'_> {
         self.progress.update("clustering", 0, None)?;
         let vectors = Folded::by_linear_map(map, &[0.0], rows)?.vectors;
         let points = Points::unit_dense(vectors.view(), LpiFit::CLUSTER_SOFTNESS);
-        let groups = KMeansOptions { clusters: Some(self.k), restarts, seed }.group(rows, &points);
+        let groups = KMeansOptions { clusters: Some(count), restarts, seed }.group(rows, &points);
         Ok(groups
             .ok()
-            .filter(|groups| groups.clustering.clusters == self.k)
+            .filter(|groups| groups.clustering.clusters == count)
             .map(|groups| groups.clustering.assignments))
     }
+}
+
+/// The rows without a keyword in the clusters that no name claims, and in at least `free` clusters.
+fn missed_rows(
+    clusters: &[Option<usize>],
+    matched: &[Option<usize>],
+    named: usize,
+    free: usize,
+) -> Vec<usize> {
+    let count = clusters.iter().flatten().max().map_or(0, |last| last + 1);
+    let mut sizes = vec![1.0f64; count];
+    let mut uses = vec![vec![0.0; count]; named];
+    for (cluster, name) in
+        clusters.iter().zip(matched).filter_map(|(&cluster, name)| Some((cluster?, name)))
+    {
+        sizes[cluster] += 1.0;
+        name.iter().for_each(|&name| uses[name][cluster] += 1.0);
+    }
+    // Each name is measured against its own best cluster, since some have much rarer keywords than others.
+    let mut claims = vec![0.0f64; count];
+    for uses in uses {
+        let rates = || uses.iter().zip(&sizes).map(|(uses, size)| uses / size);
+        let best = rates().fold(f64::MIN_POSITIVE, f64::max);
+        claims.iter_mut().zip(rates()).for_each(|(claim, rate)| *claim = claim.max(rate / best));
+    }
+    let mut sorted = claims.clone();
+    sorted.sort_by(f64::total_cmp);
+    let highest = sorted.get(free - 1).map_or(CLAIM, |claim| claim.max(CLAIM));
+    let is_missed = |&row: &usize| {
+        matched[row].is_none() && clusters[row].is_some_and(|cluster| claims[cluster] <= highest)
+    };
+    (0..clusters.len()).filter(is_missed).collect()
 }
