@@ -43,6 +43,11 @@ pub fn check(sheet: &mut Sheet) -> Result<()> {
         let alone = score(&Model::fit(without_labels(&documents), &request)?, &documents)?;
         sheet.figure(&format!("{name}: a codebook alone"), alone.accuracy, floors[1]);
         sheet.figure("  1 less the worst gap of its confidence", 1.0 - alone.worst_gap, 0.8);
+
+        let mut for_themes = FitRequest::default();
+        for_themes.method.codebook = request.method.codebook;
+        let themes = score(&Model::fit(without_labels(&documents), &for_themes)?, &documents)?;
+        sheet.figure("  the same, as themes", themes.accuracy, floors[1] - 0.01);
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use lsa_neighbors::top;
 use lsa_sparse::filter_entries;
 use rayon::prelude::*;
 
-use super::learner::{Example, Learner};
+use super::learner::{Example, Learner, leaders};
 use super::settings::without_structure;
 use crate::corpus::classes::Classes;
 use crate::error::Result;
@@ -110,10 +110,19 @@ impl Keywords {
         progress: &dyn Progress,
     ) -> Result<Vec<Option<usize>>> {
         let options = LpiOptions::new(self.labels);
-        let guessed =
-            self.guess(&Learner { options, rows, guide, has_class_factors: false, progress })?;
+        let learner = Learner { options, rows, guide, has_class_factors: false, progress };
+        let mut guessed = self.guess(&learner)?;
         if guessed.is_empty() {
             return Ok(self.best_matches(rows));
+        }
+        // A fit to all the guesses puts many of them right.
+        if let Some(learnt) =
+            without_structure(learner.lenient().learn(&guessed, RIDGE_FOR_GUESSES))?
+        {
+            let scores = learnt.classifier(0.0).scores(learnt.map.transform(rows)?.view());
+            guessed
+                .iter_mut()
+                .for_each(|example| example.class = leaders(scores.row(example.row)).0);
         }
         let mut labels = vec![None; rows.rows()];
         guessed.into_iter().for_each(|Example { row, class }| labels[row] = Some(class));

@@ -19,6 +19,8 @@ use crate::method::contract::Job;
 /// The most rows and entries that the first themes are found in.
 const SAMPLE_ROWS: u64 = 10_000;
 const SAMPLE_ENTRIES: u64 = 1_000_000;
+/// With a codebook it is so many times that, since few rows hold a keyword.
+const FOR_CODEBOOK: u64 = 3;
 /// The memory that clustering takes for each.
 const ROW_BYTES: u64 = 8000;
 const ENTRY_BYTES: u64 = 160;
@@ -105,10 +107,11 @@ fn sample(job: &Job) -> Result<Csr<f32>> {
     all.sort_unstable();
     all.dedup();
     let room = job.budget.memory.saturating_sub(job.taken);
+    let scale = if job.labels.keywords.labels() > 0 { FOR_CODEBOOK } else { 1 };
     let mut entries = 0;
     let fits = |(row, rows): &(&(u64, u64), u64)| {
         entries += row.1;
-        let is_small = *rows <= SAMPLE_ROWS && entries <= SAMPLE_ENTRIES;
+        let is_small = *rows <= scale * SAMPLE_ROWS && entries <= scale * SAMPLE_ENTRIES;
         *rows == 1 || (is_small && rows * ROW_BYTES + entries * ENTRY_BYTES <= room)
     };
     let highest = all.iter().zip(1..).take_while(fits).last().map_or(0, |(row, _)| row.0);
