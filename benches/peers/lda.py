@@ -15,7 +15,7 @@ ITERATIONS = 500
 
 
 def train(texts: str, counts: str, k: int, workers: int) -> tuple[float, float]:
-    """Seconds and NMI. It gets the terms that `lsa counts` found, and only its training is timed."""
+    """Seconds and NMI. It gets the terms of `lsa counts`, and only its training is timed."""
     model = tomotopy.LDAModel(k=k, seed=0)
     matrix = load_npz(counts).tocsr()
     filled = np.flatnonzero(np.diff(matrix.indptr))

@@ -49,7 +49,7 @@ function dimensionsView({ overview, dimensions }) {
       list.length > 0 && card(title, null, h("ul.documents", null, list.map((pair) => h("li", null, excerpt(...pair)))));
     const labelNote = isMix ? "Each label's share of this topic." : "Each label's share of this dimension, coloured and signed by the pole that it leans to.";
     const labelRow = ([label, value]) => ({ name: label, value, text: (isMix ? "" : value < 0 ? "− " : "+ ") + percent(Math.abs(value)) });
-    const whose = isMix ? "of the words in topics" : overview.method === "pca" ? "of the variance" : "of the energy";
+    const whose = isMix ? "of the documents that have a theme" : overview.method === "pca" ? "of the variance" : "of the energy";
     replace(
       detail,
       h("h2", null, `${noun} ${at + 1}: `, words(name)),

@@ -71,8 +71,13 @@ pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
             .map(|hit| model.term(hit.id))
             .collect::<Result<Vec<_>>>()?;
         let own = || topic.name.split(' ').take(2).collect::<Vec<_>>().join(" ");
+        let name = match &*topic.name {
+            _ if !opposite.is_empty() => format!("{} ↔ {}", own(), opposite.join(" ")),
+            "" if is_mix => "(dropped)".into(),
+            name => name.into(),
+        };
         Ok(json!({
-                "name": if opposite.is_empty() { topic.name.clone() } else { format!("{} ↔ {}", own(), opposite.join(" ")) },
+            "name": name,
             "share": short(topic.share),
             "coherence": coherence.map(short),
             "words": words.into_iter().map(word).collect::<Result<Vec<_>>>()?,
