@@ -82,6 +82,15 @@ fn rows_that_say_nothing_get_no_theme_and_few_words_get_little_strength() {
 }
 
 #[test]
+fn a_handful_of_texts_get_their_themes() {
+    let folder = Folder::new();
+    folder.write("a.txt", "cats purr\nkittens purr\nstock markets fell\nstock prices rose\n");
+    let themes: Vec<_> =
+        annotated(&folder, "a.txt").iter().map(|row| row["theme"].as_u64().unwrap()).collect();
+    assert!(themes[0] == themes[1] && themes[1] != themes[2] && themes[2] == themes[3]);
+}
+
+#[test]
 fn footers_and_copies_make_no_theme_and_still_count() {
     let folder = Folder::new();
     let footer = "This message is confidential, meant solely for the addressee. Please notify the sender, \
