@@ -229,11 +229,8 @@ class Model:
         **options: Unpack[o.KeywordsKeywords],
     ) -> list[Row]:
         """Each text's key terms, against the model's collection; or with `by`, each group's."""
-        if documents is None:
-            if options.get("by") is None:
-                raise o.OptionError("give documents, or a field to group the model's own `by`")
-            return _warn(self._native.keywords_by(options))
-        return _warn(self._native.keywords(_input(documents, ids), options))
+        texts = None if documents is None else _input(documents, ids)
+        return _warn(self._native.keywords(texts, options))
 
     def cohesion(
         self, documents: Documents, *, ids: Column = None, **options: Unpack[o.CohesionKeywords]

@@ -159,4 +159,14 @@ impl<'py> Keywords<'py> {
         }
         Ok(filters)
     }
+
+    /// [`filters`](Self::filters) for reading, where each field needs a value.
+    pub fn filters_for_reading(&mut self, name: &'static str) -> PyResult<Vec<Condition>> {
+        let filters = self.filters(name)?;
+        if filters.iter().any(|filter| filter.values.is_empty()) {
+            let problem = format!("a field of `{name}` has no value, so nothing would be read");
+            return Err(OptionError::new_err(problem));
+        }
+        Ok(filters)
+    }
 }

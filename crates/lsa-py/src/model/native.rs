@@ -216,16 +216,18 @@ impl NativeModel {
         self.ask(py, job, LARGE, |model| model.classify(input, &request))
     }
 
-    fn keywords<'py>(&self, py: Python<'py>, texts: Documents, mut job: Job) -> Rows<'py> {
-        let input = job.input(texts)?;
+    fn keywords<'py>(&self, py: Python<'py>, texts: Option<Documents>, mut job: Job) -> Rows<'py> {
+        let input = texts.map(|texts| job.input(texts)).transpose()?;
         let request = job.request()?;
-        self.ask(py, job, LARGE, |model| model.keywords(input, &request))
-    }
-
-    fn keywords_by<'py>(&self, py: Python<'py>, mut job: Job) -> Rows<'py> {
-        let groups = job.request()?;
-        let request = job.request()?;
-        self.ask(py, job, LARGE, |model| model.keywords_by(&groups, &request))
+        let groups: GroupRequest = job.request()?;
+        refused(groups.validate())?;
+        match (input, groups.by.is_some()) {
+            (Some(input), false) => {
+                self.ask(py, job, LARGE, |model| model.keywords(input, &request))
+            }
+            (None, true) => self.ask(py, job, LARGE, |model| model.keywords_by(&groups, &request)),
+            _ => Err(PyValueError::new_err("give documents or `by`, and not both")),
+        }
     }
 
     fn duplicates<'py>(&self, py: Python<'py>, job: Job) -> Rows<'py> {

@@ -157,7 +157,7 @@ impl FromKeywords for ReadRequest {
             text_field: keywords.texts("text_field")?.unwrap_or_default(),
             id_field: keywords.parsed("id_field")?,
             label_field: keywords.parsed("label_field")?,
-            filters: keywords.filters("where")?,
+            filters: keywords.filters_for_reading("where")?,
             per: keywords.parsed("per")?,
             sheet: keywords.parsed("sheet")?,
             no_header: keywords.flag("no_header")?,
