@@ -88,6 +88,8 @@ fn a_handful_of_texts_get_their_themes() {
     let themes: Vec<_> =
         annotated(&folder, "a.txt").iter().map(|row| row["theme"].as_u64().unwrap()).collect();
     assert!(themes[0] == themes[1] && themes[1] != themes[2] && themes[2] == themes[3]);
+    let names = folder.column("topics a.txt", "name");
+    assert!(names.iter().all(|name| name.contains("cats") != name.contains("stock")), "{names:?}");
 }
 
 #[test]

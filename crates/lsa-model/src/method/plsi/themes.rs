@@ -120,10 +120,10 @@ fn without_anchors(plsi: &Plsi<f32>, lessons: &Lessons, sources: &[usize]) -> Pl
     let background: Vec<f64> =
         plsi.background()[..terms].iter().map(|share| share / of_terms).collect();
     let mut topics = Panel::copy_of(plsi.topics().view().subrows(0, terms));
-    // In a theme of a handful of texts, two are a good part of it.
+    // In a theme of a handful of texts, even one is a good part of it.
     let doubt = (lessons.sizes.iter().sum::<f64>() / sources.len() as f64 / 5.0).clamp(0.1, 3.0);
     let trust = |term: usize| {
-        let others = f64::from(lessons.holders[term] - 1.0).max(0.0);
+        let others = (f64::from(lessons.holders[term]) - doubt.min(1.0)).max(0.0);
         others / (others + doubt)
     };
     // The trusted part of each topic is scaled to fill what the rest leaves.
