@@ -1,4 +1,4 @@
-"""Themes from tomotopy's LDA, the fastest Gibbs sampler in Python."""
+"""Themes from tomotopy's LDA."""
 
 import json
 import os

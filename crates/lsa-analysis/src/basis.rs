@@ -67,7 +67,7 @@ pub(crate) fn annotate_counts(
         Basis::Centres(centres, map) => {
             let weighted = model.weigh(counts)?;
             let vectors = match map {
-                Some(map) => directions_by(map, weighted.view())?,
+                Some(map) => LpiFit::directions_by(map, weighted.view())?,
                 None => {
                     let fold_in =
                         |space: &Space| space.fold_in(weighted.clone()).map(Folded::into_points);
@@ -111,12 +111,6 @@ pub(crate) fn cluster_points(
         Some((chosen, own)) => Points::unit_dense_among(chosen.view(), own.view(), softness),
         None => Points::unit_dense_among(chosen, own, softness),
     })
-}
-
-/// Where k-means sees documents under another map than the model's.
-pub(crate) fn directions_by(map: &Lpi<f32>, weighted: CsrView<f32>) -> Result<Points> {
-    let vectors = Folded::by_linear_map(map, &[0.0], weighted)?.vectors;
-    Ok(Points::unit_dense(vectors.view(), LpiFit::CLUSTER_SOFTNESS))
 }
 
 /// The rows of each group.

@@ -2,11 +2,11 @@
 
 use lsa_core::{RowId, TermId, ThemeId};
 use lsa_eval::{Contingency, coherence};
-use lsa_model::Model;
+use lsa_model::{LpiFit, Model};
 use lsa_neighbors::{Groups, KMeansOptions, TopN};
 use rayon::prelude::*;
 
-use crate::basis::{Basis, cluster_points, directions_by, members, themes_of_whole_documents};
+use crate::basis::{Basis, cluster_points, members, themes_of_whole_documents};
 use crate::error::Result;
 use crate::names::{distinctive_terms, names};
 
@@ -51,7 +51,7 @@ pub fn cluster(model: &Model, options: &KMeansOptions) -> Result<Clusters> {
     let wider = options.clusters.map(|clusters| model.wider_map(weighted.view(), clusters));
     let wider = wider.transpose()?.flatten();
     let points = match &wider {
-        Some(map) => directions_by(map, weighted.view())?,
+        Some(map) => LpiFit::directions_by(map, weighted.view())?,
         None => cluster_points(model, None, weighted.view())?,
     };
     let Groups { clustering: found, centres } = options.group(weighted.view(), &points)?;

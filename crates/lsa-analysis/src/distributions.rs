@@ -1,6 +1,6 @@
 //! What each topic of PLSI stands for, and how common it is.
 
-use lsa_core::{CsrView, RowId, ThemeId};
+use lsa_core::{CsrView, RowId, TermId, ThemeId};
 use lsa_linalg::Panel;
 use lsa_model::{Model, Verdict, sum_rows};
 use lsa_neighbors::Hit;
@@ -93,6 +93,26 @@ pub(crate) fn describe(model: &Model, options: &TopicOptions, by_name: bool) -> 
     };
     let topics = groups.par_iter().enumerate().map(topic).collect::<Result<_>>()?;
     Ok(Described { topics, of_rows: themes(&found), of_documents })
+}
+
+/// For each topic of PLSI, its `n` leading terms at one [relevance](TopicOptions::relevance) after another.
+pub fn relevant_terms(
+    model: &Model,
+    n: usize,
+    relevances: &[f64],
+) -> Result<Vec<Vec<Scored<TermId>>>> {
+    let counts = model.document_counts()?;
+    let groups: Vec<_> = (0..model.space()?.dimensions()).map(|topic| vec![topic]).collect();
+    let mut terms = vec![Vec::new(); groups.len()];
+    for &relevance in relevances {
+        let options = TopicOptions { terms: n, documents: 0, relevance: Some(relevance) };
+        for (terms, hits) in
+            terms.iter_mut().zip(leading_terms(model, counts.view(), &groups, &options)?)
+        {
+            terms.extend(hits.into_iter().take(n));
+        }
+    }
+    Ok(terms.into_iter().map(scored).collect())
 }
 
 /// For each group of topics, its leading terms from the first down, each with its probability.

@@ -53,6 +53,7 @@ pub use clusters::{Cluster, Clusters, cluster};
 pub use cohesion::{Cohesion, TextUnit, cohesion};
 pub use collocations::{Collocation, CollocationOptions, Ranking, avoided_pairs, collocations};
 pub use dates::{DateOrder, Period};
+pub use distributions::relevant_terms;
 pub use duplicates::{Duplicate, duplicates};
 pub use error::AnalysisError;
 pub use evaluation::compare::{Trial, compare, compare_and_inspect};

@@ -59,8 +59,7 @@ pub(crate) fn quote(
     theme: usize,
     leading: &[usize],
 ) -> Result<Option<String>> {
-    let with_single_spaces = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let text = model.documents().texts(&[row], |text| text)?.concat();
+    let text = model.documents().text(row)?;
     if text.is_empty() {
         return Ok(model.documents().excerpt(row)?.map(String::from));
     }
@@ -87,4 +86,8 @@ pub(crate) fn quote(
     Ok(lsa_neighbors::top(&merits.collect::<Vec<_>>(), 1)
         .first()
         .map(|best| with_single_spaces(passages[best.row])))
+}
+
+pub(crate) fn with_single_spaces(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

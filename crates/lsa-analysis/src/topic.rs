@@ -20,6 +20,7 @@ pub struct TopicOptions {
     ///
     /// Without it the words are the most salient, by `P(w|topic)·ln²(P(w|topic)/P(w))` times the
     /// word's documents per occurrence, and are listed by probability. Bare numbers are left out.
+    /// For short texts the logarithm has the power ½.
     pub relevance: Option<f64>,
 }
 

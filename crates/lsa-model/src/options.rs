@@ -90,11 +90,15 @@ impl TermOptions {
     }
 
     pub(crate) fn pruning(&self, documents: usize, df: &[u64]) -> Pruning {
-        let can_spare_single = documents >= 1000 && df.iter().any(|&df| df > 1);
         Pruning {
-            min_df: self.min_df.unwrap_or(Frequency::Documents(1 + u64::from(can_spare_single))),
+            min_df: self.min_df.unwrap_or(Frequency::Documents(default_min_df(documents, df))),
             max_df: self.max_df.unwrap_or(Frequency::Share(1.0)),
             max_terms: self.max_terms,
         }
     }
+}
+
+/// A large collection can spare the terms that only one document has, unless it has no others.
+pub(crate) fn default_min_df(documents: usize, df: &[u64]) -> u64 {
+    1 + u64::from(documents >= 1000 && df.iter().any(|&df| df > 1))
 }

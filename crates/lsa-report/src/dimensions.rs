@@ -31,15 +31,9 @@ pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
         .iter()
         .map(|topic| by_column(&[&topic.positive.terms[..], &topic.negative.terms].concat()))
         .collect();
-    for relevance in RELEVANCES.into_iter().filter(|_| is_mix) {
-        let more = lsa_analysis::dimensions(
-            model,
-            &TopicOptions { terms: 2 * WORDS, documents: 0, relevance: Some(relevance) },
-        )?;
-        words
-            .iter_mut()
-            .zip(more)
-            .for_each(|(words, topic)| words.extend(by_column(&topic.positive.terms)));
+    if is_mix {
+        let more = lsa_analysis::relevant_terms(model, 2 * WORDS, &RELEVANCES)?;
+        words.iter_mut().zip(more).for_each(|(words, more)| words.extend(by_column(&more)));
     }
     let leading = |topic: &Topic| topic.positive.terms.iter().take(10).map(|hit| hit.id).collect();
     let coherence: Vec<Option<f64>> = match info.documents {

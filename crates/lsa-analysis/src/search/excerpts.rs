@@ -6,6 +6,7 @@ use lsa_model::Model;
 
 use super::continues_word;
 use crate::error::Result;
+use crate::quotes::with_single_spaces;
 
 const CHARS: usize = 160;
 /// An excerpt starts up to so many bytes before its first match, and seeks others in so many after it.
@@ -27,10 +28,7 @@ pub fn excerpt(model: &Model, row: usize, words: &[String]) -> Result<Option<Exc
     let mut text = String::from(start);
     let mut found = places(&text, words);
     if start.ends_with('…') && different(&found) < words.len() {
-        let whole = model
-            .documents()
-            .texts(&[row], |text| text.split_whitespace().collect::<Vec<_>>().join(" "))?
-            .concat();
+        let whole = with_single_spaces(&model.documents().text(row)?);
         let all = places(&whole, words);
         let from = |first: usize| {
             let near =

@@ -46,5 +46,6 @@ impl Codebook {
         self.model
             .load(Purpose::Topics, &session.context.claim_codebook(output)?)?
             .save_codebook(output)
+            .map(drop)
     }
 }

@@ -47,7 +47,7 @@ pub struct Folded {
 impl Folded {
     /// Under a linear map whose columns have the lengths `scales`. Rows that lie outside its space
     /// get zeros, and count as empty.
-    pub fn by_linear_map(
+    pub(crate) fn by_linear_map(
         map: &impl Reducer<f32, Vectors = Panel<f32>>,
         scales: &[f64],
         rows: CsrView<f32>,

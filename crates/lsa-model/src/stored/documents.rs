@@ -149,6 +149,11 @@ impl Documents {
         }
     }
 
+    /// [`texts`](Self::texts), for one row.
+    pub fn text(&self, row: impl Into<RowId>) -> Result<String> {
+        Ok(self.texts(&[row.into().0], |text| text)?.remove(0))
+    }
+
     /// How they were read. A model from 0.1.0 does not say.
     pub fn reading(&self) -> Option<&ReadingNotes> {
         self.reading.as_ref()

@@ -235,9 +235,9 @@ impl NativeModel {
     }
 
     fn codebook<'py>(&self, py: Python<'py>, output: Option<PathBuf>, job: Job) -> Rows<'py> {
-        self.ask(py, job, LARGE, |model| {
-            output.iter().try_for_each(|path| model.save_codebook(path))?;
-            model.codebook()
+        self.ask(py, job, LARGE, |model| match &output {
+            Some(path) => model.save_codebook(path),
+            None => model.codebook(),
         })
     }
 

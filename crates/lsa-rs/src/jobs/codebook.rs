@@ -43,8 +43,8 @@ impl Model {
         self.ask(topics.into_iter().map(row).collect::<Result<_>>())
     }
 
-    /// Writes the [`codebook`](Self::codebook) in the format that the file's extension names.
-    pub fn save_codebook(&self, path: &Path) -> Result<()> {
+    /// Writes the [`codebook`](Self::codebook) in the format that the file's extension names, and gives it.
+    pub fn save_codebook(&self, path: &Path) -> Result<Vec<CodebookRow>> {
         self.context.claim_codebook(path)?;
         let format = format_of(path)?;
         let cells = |CodebookRow { theme, name, words, documents, example }| {
@@ -58,7 +58,8 @@ impl Model {
                 example.map_or(Value::Empty, Value::Text),
             ]
         };
-        let rows: Vec<_> = self.codebook()?.into_iter().map(cells).collect();
+        let codebook = self.codebook()?;
+        let rows: Vec<_> = codebook.iter().cloned().map(cells).collect();
         let themes = counted(rows.len(), "theme");
         let options = ReadOptions { text_fields: vec!["name".into()], ..ReadOptions::default() };
         let table =
@@ -69,7 +70,7 @@ impl Model {
              drops the theme. `lsa codebook --apply` takes the names, and `lsa fit --codebook` the words too.",
             path.display()
         ));
-        Ok(())
+        Ok(codebook)
     }
 
     /// Takes the names in a codebook's columns `theme` and `name`, without a refit. One name on several

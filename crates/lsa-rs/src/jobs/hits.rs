@@ -43,11 +43,7 @@ impl Model {
                     .into_iter()
                     .map(|(name, value)| (name.into(), value.into()))
                     .collect(),
-                text: request
-                    .full_text
-                    .then(|| documents.texts(&[hit.row], |text| text))
-                    .transpose()?
-                    .map(|texts| texts.concat()),
+                text: request.full_text.then(|| documents.text(row)).transpose()?,
                 matched: None,
                 related: None,
                 document: documents.document_of(row)?,

@@ -48,8 +48,7 @@ impl Model {
         let labels = request.label.clone().unwrap_or_default();
         let options = SearchOptions { mode: request.mode.into(), top: request.top, labels };
         let among = self.allowed_rows(&request.hits)?;
-        let scope =
-            Scope { among: among.as_deref(), passages: request.hits.per_document.unwrap_or(1) };
+        let scope = request.hits.scope(among.as_deref());
         let demands: Vec<_> = queries.iter().map(|query| Demands::of(&query.text)).collect();
         let ordinary = queries.iter().zip(&demands).filter(|query| query.1.is_none());
         let ordinary: Vec<_> = ordinary.map(|(query, _)| &query.text).collect();

@@ -3,7 +3,7 @@
 use lsa_analysis::Scored;
 use lsa_core::TermId;
 use lsa_linalg::Panel;
-use lsa_model::{Geometry, Scope, Transformed, Vectors};
+use lsa_model::{Geometry, Transformed, Vectors};
 
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -30,8 +30,7 @@ impl Model {
         let [like, unlike] =
             [like, unlike].map(|ids| ids.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         let among = self.allowed_rows(&request.hits)?;
-        let scope =
-            Scope { among: among.as_deref(), passages: request.hits.per_document.unwrap_or(1) };
+        let scope = request.hits.scope(among.as_deref());
         let hits = self.ask(self.parts.similar_to_all(&like, &unlike, request.top, scope))?;
         if hits.is_empty() {
             self.context.warn(match among {
@@ -59,14 +58,15 @@ impl Model {
             return Err(Error::usage(format!("the vector must have {k} finite numbers{sign}")));
         }
         let among = self.allowed_rows(&request.hits)?;
+        let scope = request.hits.scope(among.as_deref());
         let documents = self.parts.documents();
         let depth =
             if documents.has_passages() { self.parts.info().documents } else { request.top };
         let vectors = Vectors::Dense(Panel::from_fn(1, k, |_, at| vector[at]));
         let found =
-            self.parts.nearest(Transformed { vectors, empty: Vec::new() }, depth, among.as_deref());
+            self.parts.nearest(Transformed { vectors, empty: Vec::new() }, depth, scope.among);
         let mut hits = self.ask(found)?.concat();
-        self.ask(documents.keep_passages(&mut hits, request.hits.per_document.unwrap_or(1)))?;
+        self.ask(documents.keep_passages(&mut hits, scope.passages))?;
         hits.truncate(request.top);
         self.ask(self.rows_of(&hits, &request.hits))
     }

@@ -1,6 +1,7 @@
 //! Searching a model.
 
 use lsa_analysis::Condition;
+use lsa_model::Scope;
 
 use super::checks::at_least_one;
 use super::choice::choice;
@@ -35,6 +36,13 @@ pub struct HitsRequest {
     /// Give the whole text of each document or passage too
     #[cfg_attr(feature = "clap", arg(long))]
     pub full_text: bool,
+}
+
+impl HitsRequest {
+    /// `among` is what its conditions allow.
+    pub(crate) fn scope<'a>(&self, among: Option<&'a [bool]>) -> Scope<'a> {
+        Scope { among, passages: self.per_document.unwrap_or(Scope::default().passages) }
+    }
 }
 
 /// How to search.

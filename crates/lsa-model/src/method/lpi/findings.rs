@@ -3,6 +3,7 @@
 use lsa_core::CsrView;
 use lsa_linalg::Panel;
 use lsa_lpi::{Lpi, LpiReport};
+use lsa_neighbors::Points;
 
 use super::labeller::Labeller;
 use crate::error::Result;
@@ -27,6 +28,12 @@ impl LpiFit {
     /// LPI puts a large group near the origin, and its noisy directions would split it. So a vector
     /// much shorter than this share of the usual length is left short when it is clustered.
     pub const CLUSTER_SOFTNESS: f32 = 0.4;
+
+    /// Where k-means sees weighted rows under a map that is not a model's own.
+    pub fn directions_by(map: &Lpi<f32>, weighted: CsrView<f32>) -> Result<Points> {
+        let vectors = Folded::by_linear_map(map, &[0.0], weighted)?.vectors;
+        Ok(Points::unit_dense(vectors.view(), Self::CLUSTER_SOFTNESS))
+    }
 }
 
 impl Findings for LpiFit {

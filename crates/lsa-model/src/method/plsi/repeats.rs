@@ -38,10 +38,12 @@ impl Footers {
         let least = (rows.rows() / 100).max(5);
         let around = |term: usize| {
             let holders = &holders.indices()[holders.indptr().outer_inds_sz(term)];
-            let probes = holders.iter().step_by(holders.len().div_ceil(PROBES).max(1));
+            if holders.len() < least {
+                return None;
+            }
+            let probes = holders.iter().step_by(holders.len().div_ceil(PROBES));
             let probes: Vec<_> = probes.map(|&row| row as usize).collect();
-            let words = (holders.len() >= least).then(|| shared_words(rows, probes))??;
-            Some((holders.len(), words))
+            Some((holders.len(), shared_words(rows, probes)?))
         };
         let mut found: Vec<_> = (0..rows.cols()).into_par_iter().filter_map(around).collect();
         found.sort_by_key(|(holders, words)| std::cmp::Reverse((*holders, words.len())));

@@ -5,21 +5,19 @@ use lsa_core::{Csr, CsrView, Progress};
 use lsa_eval::Contingency;
 use lsa_linalg::Panel;
 use lsa_lpi::Lpi;
-use lsa_neighbors::{KMeansOptions, Points};
+use lsa_neighbors::KMeansOptions;
 use lsa_sparse::{drop_unused_columns, filter_entries, select_rows};
 use lsa_weight::Scheme;
 use rayon::prelude::*;
 
 use crate::error::{ModelError, Result};
 use crate::method::lpi::{Keywords, LpiFit, LpiSettings, is_short, without_structure};
-use crate::method::vectors::Folded;
+use crate::options::default_min_df;
 
 /// Themes are found again in so many random parts of the documents, to see which of them come back.
 const RESAMPLES: u64 = 2;
 const RESAMPLED_SHARE: f64 = 0.8;
 const MOST_RESAMPLED: usize = 4000;
-/// From this many documents on, a word that only one has is left out.
-const MANY: usize = 1000;
 /// A stray is less like the rest of its theme than this share of how alike any two documents are.
 const STRAY: f64 = 0.4;
 /// A name claims a cluster if its keywords are over this share as common there as where they are commonest.
@@ -100,9 +98,9 @@ fn without_strays(rows: CsrView<f32>, themes: &[Option<usize>], k: usize) -> Vec
 
 /// As a model of LPI would weight them, in the columns that are left; and which those are.
 fn weighted(counts: CsrView<f32>) -> Result<(Csr<f32>, Vec<usize>)> {
-    let mut holders = vec![0u32; counts.cols()];
+    let mut holders = vec![0u64; counts.cols()];
     counts.indices().iter().for_each(|&term| holders[term as usize] += 1);
-    let least = if counts.rows() >= MANY && holders.iter().any(|&count| count > 1) { 2 } else { 1 };
+    let least = default_min_df(counts.rows(), &holders);
     let (counts, terms) =
         drop_unused_columns(filter_entries(counts, |_, term| holders[term] >= least));
     let mut weigher = Scheme::TFIDF.fit(counts.view())?;
@@ -164,8 +162,7 @@ impl Finder<'_> {
     ) -> Result<Option<Vec<Option<usize>>>> {
         let Some(map) = self.map else { return Ok(None) };
         self.progress.update("clustering", 0, None)?;
-        let vectors = Folded::by_linear_map(map, &[0.0], rows)?.vectors;
-        let points = Points::unit_dense(vectors.view(), LpiFit::CLUSTER_SOFTNESS);
+        let points = LpiFit::directions_by(map, rows)?;
         let groups = KMeansOptions { clusters: Some(count), restarts, seed }.group(rows, &points);
         Ok(groups
             .ok()
