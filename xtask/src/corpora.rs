@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
+use lsa_analysis::TestQuery;
 use lsa_io::{ReadOptions, Reader, Record};
 use lsa_model::Document;
 use lsa_testkit::generate::{Zipf, word};
@@ -35,6 +36,17 @@ pub const LABELLED_SETS: [(&str, f64); 9] = [
     ("R8", 0.478),
 ];
 
+/// Each collection with queries, and the MAP of bm25s, with English stop words and Snowball stems, over all documents.
+pub const JUDGED_SETS: [(&str, f64); 7] = [
+    ("med", 0.539),
+    ("cisi", 0.236),
+    ("cran", 0.310),
+    ("cacm", 0.370),
+    ("npl", 0.286),
+    ("scifact", 0.643),
+    ("nfcorpus", 0.161),
+];
+
 /// The largest classes of Reuters.
 pub const R8: [&str; 8] =
     ["acq", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade"];
@@ -49,6 +61,14 @@ pub fn labelled(data: &Path, name: &str) -> Result<Vec<Document>> {
         &data.join("reuters/docs.jsonl.gz"),
         &[&R8.map(|label| ("label", label))[..], &splits].concat(),
     )
+}
+
+/// The queries of one of the [`JUDGED_SETS`].
+pub fn judged_queries(data: &Path, name: &str) -> Result<Vec<TestQuery>> {
+    let folder = data.join("ir").join(name);
+    let qrels = ["qrels.txt", "qrels.txt.gz"].map(|file| folder.join(file));
+    let qrels = lsa_io::read_qrels(&qrels[usize::from(!qrels[0].exists())])?;
+    Ok(TestQuery::join(read(&folder.join("queries.jsonl"), &[])?, qrels))
 }
 
 pub fn read(path: &Path, filters: &[(&str, &str)]) -> Result<Vec<Document>> {

@@ -104,6 +104,12 @@ pub enum ModelError {
     /// A temporary file could not be written or read.
     #[error("cannot use a temporary file; check the temporary folder and its free space")]
     Temporary(#[from] std::io::Error),
+    /// A file that was read again has the id of a document in another file.
+    #[error("two files have a document with the id `{id}`; ids must be unique")]
+    IdInTwoFiles {
+        /// The id.
+        id: String,
+    },
     /// Two documents have one id.
     #[error("documents {first} and {second} (from 0) both have the id `{id}`; make ids unique")]
     DuplicateId {

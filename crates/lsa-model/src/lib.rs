@@ -57,20 +57,24 @@ pub use method::words::{WordFit, WordSettings};
 pub use method::{Fitted, Method};
 pub use model::Model;
 pub use options::{FitOptions, TermOptions};
+pub use query::asked::{Asked, Mode};
 pub use query::evidence::Evidence;
 pub use query::explain::Explanation;
-pub use query::search::{Mode, Scope, SearchOptions};
+pub use query::search::{Scope, SearchOptions};
+pub use query::snapshot::Snapshot;
 pub use query::transform::{Transformed, Vectors};
 pub use stored::documents::Documents;
 pub use stored::reading_notes::ReadingNotes;
 pub use stored::space::Space;
 pub use stored::vocabulary::Vocabulary;
 pub use update::change::{Change, Drift};
+pub use update::differences::Differences;
+pub use update::live::LiveModel;
 
 pub use lsa_counts::{
     Accents, Analyzer, Characters, Frequency, Language, LanguageChoice, Ngrams, Pattern, TermShape,
     TextOptions, Tokenizer,
 };
 pub use lsa_neighbors::Hit;
-pub use lsa_search::Answer;
+pub use lsa_search::{Answer, Blend, RowSet};
 pub use lsa_weight::Weighting;

@@ -1,8 +1,9 @@
 //! A fitted model: opening it, saving it, and its parts.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
-use lsa_core::TermId;
+use lsa_core::{Csr, TermId};
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
 use lsa_store::Container;
@@ -12,6 +13,7 @@ use crate::format::open_info;
 use crate::info::Info;
 use crate::stored::counts::StoredCounts;
 use crate::stored::documents::Documents;
+use crate::stored::lookups::Lookups;
 use crate::stored::space::{ENSEMBLE, MAIN, Space};
 use crate::stored::vocabulary::Vocabulary;
 use crate::stored::weights::StoredWeights;
@@ -34,6 +36,9 @@ pub struct Model {
     /// What a thorough fit adds.
     pub(crate) ensemble: Option<Space>,
     pub(crate) graph: Option<StoredWeights>,
+    /// That graph as a matrix, once a search has needed it.
+    pub(crate) neighbors: OnceLock<Csr<f32>>,
+    pub(crate) lookups: Lookups,
 }
 
 impl Model {
@@ -51,6 +56,8 @@ impl Model {
                 .thorough
                 .then(|| StoredWeights::open(&container, "graph"))
                 .transpose()?,
+            neighbors: OnceLock::new(),
+            lookups: Lookups::default(),
             vocabulary,
             info,
             container,

@@ -1,8 +1,9 @@
 use lsa_linalg::Panel;
 use lsa_linalg::faer::linalg::matmul::matmul;
-use lsa_linalg::faer::{Accum, MatRef, Par};
+use lsa_linalg::faer::{Accum, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
+use crate::sketch::ROUNDING;
 use crate::top::{Hit, NO_SCORE, top_of_batches};
 
 /// Rows of one task. Fixed, so that scores do not depend on the thread count.
@@ -45,22 +46,33 @@ impl<'a> DenseIndex<'a> {
     /// # Panics
     /// If the queries have another number of dimensions.
     pub fn cosines(&self, queries: MatRef<f32>) -> Panel<f32> {
-        let query_scales = inverse_lengths(queries);
         let mut cosines = Panel::zeros(queries.nrows(), self.scales.len());
-        let chunks = self.vectors.par_row_chunks(CHUNK).zip(self.scales.par_chunks(CHUNK));
-        cosines.view_mut().par_col_chunks_mut(CHUNK).zip(chunks).for_each(
-            |(mut out, (vectors, scales))| {
-                matmul(&mut out, Accum::Replace, queries, vectors.transpose(), 1.0, Par::Seq);
-                for (dots, &query_scale) in out.row_iter_mut().zip(&query_scales) {
-                    let dots =
-                        dots.try_as_row_major_mut().expect("a panel is row-major").as_slice_mut();
-                    for (dot, &scale) in dots.iter_mut().zip(scales) {
-                        let scale = scale * query_scale;
-                        *dot = if scale > 0.0 { (*dot * scale).clamp(-1.0, 1.0) } else { NO_SCORE };
-                    }
-                }
-            },
-        );
+        self.write_cosines(queries, cosines.view_mut(), 0.0);
         cosines
+    }
+
+    /// Overwrites `out` with numbers just above the [`cosines`](Self::cosines), so that no other
+    /// way to compute one gives more.
+    ///
+    /// # Panics
+    /// If the sizes do not fit, or `out` is not stored by rows.
+    pub fn ceilings(&self, queries: MatRef<f32>, out: MatMut<f32>) {
+        self.write_cosines(queries, out, ROUNDING);
+    }
+
+    fn write_cosines(&self, queries: MatRef<f32>, out: MatMut<f32>, margin: f32) {
+        let query_scales = inverse_lengths(queries);
+        let chunks = self.vectors.par_row_chunks(CHUNK).zip(self.scales.par_chunks(CHUNK));
+        out.par_col_chunks_mut(CHUNK).zip(chunks).for_each(|(mut out, (vectors, scales))| {
+            matmul(&mut out, Accum::Replace, queries, vectors.transpose(), 1.0, Par::Seq);
+            for (dots, &query_scale) in out.row_iter_mut().zip(&query_scales) {
+                let dots = dots.try_as_row_major_mut().expect("it is stored by rows");
+                for (dot, &scale) in dots.as_slice_mut().iter_mut().zip(scales) {
+                    let scale = scale * query_scale;
+                    let cosine = (*dot * scale).clamp(-1.0, 1.0);
+                    *dot = if scale > 0.0 { cosine + margin } else { NO_SCORE };
+                }
+            }
+        });
     }
 }

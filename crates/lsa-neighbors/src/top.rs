@@ -29,12 +29,26 @@ pub struct TopN {
 impl TopN {
     /// An empty list.
     pub fn new(n: usize) -> Self {
-        Self { n, hits: Vec::new(), floor: f32::MIN }
+        Self { n, hits: Vec::new(), floor: if n == 0 { f32::INFINITY } else { f32::MIN } }
     }
 
     /// An empty list that takes only scores above `least`.
     pub fn above(n: usize, least: f32) -> Self {
-        Self { floor: least.next_up(), ..Self::new(n) }
+        let empty = Self::new(n);
+        Self { floor: empty.floor.max(least.next_up()), ..empty }
+    }
+
+    /// A score below this cannot be among the best.
+    pub fn floor(&self) -> f32 {
+        self.floor
+    }
+
+    /// Raises the [`floor`](Self::floor) as far as the hits so far allow.
+    pub fn tighten(&mut self) {
+        if self.n > 0 && self.hits.len() >= self.n {
+            self.floor = self.hits.select_nth_unstable_by(self.n - 1, better_first).1.score;
+            self.hits.truncate(self.n);
+        }
     }
 
     /// Offers one row. [`NO_SCORE`] and NaN are passed over.
@@ -43,9 +57,7 @@ impl TopN {
         if score >= self.floor {
             self.hits.push(Hit { row, score });
             if self.hits.len() > self.n.saturating_mul(2) {
-                self.hits.select_nth_unstable_by(self.n, better_first);
-                self.floor = self.hits[self.n].score;
-                self.hits.truncate(self.n);
+                self.tighten();
             }
         }
     }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lsa_analysis::Filters;
 use lsa_core::Progress;
+use lsa_model::{LiveModel, Snapshot};
 
 use crate::context::Context;
 use crate::error::{Error, Result, about};
@@ -12,7 +14,11 @@ use crate::files;
 /// A fitted pipeline with its documents. Clones are cheap, and threads can share one.
 #[derive(Clone)]
 pub struct Model {
-    pub(crate) parts: Arc<lsa_model::Model>,
+    pub(crate) live: Arc<LiveModel>,
+    /// What searches have learned about the fields of `live`.
+    pub(crate) filters: Arc<Filters>,
+    /// Whether it is saved after one change, so that holding that beside the model gains nothing.
+    pub(crate) is_changed_once: bool,
     /// The file that errors name: its own, or that of its documents.
     pub(crate) path: Option<PathBuf>,
     pub(crate) context: Context,
@@ -49,7 +55,8 @@ impl Context {
     }
 
     pub(crate) fn model_of(&self, parts: lsa_model::Model, path: Option<PathBuf>) -> Model {
-        Model { parts: parts.into(), path, context: self.clone() }
+        let live = Arc::new(parts.into());
+        Model { live, filters: Arc::default(), is_changed_once: false, path, context: self.clone() }
     }
 }
 
@@ -73,7 +80,7 @@ impl Model {
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.ask(self.parts.write_to(&mut bytes))?;
+        self.ask(self.parts()?.write_to(&mut bytes))?;
         Ok(bytes)
     }
 
@@ -88,17 +95,31 @@ impl Model {
     }
 
     pub(crate) fn save_locked(&self, path: &Path) -> Result<()> {
-        self.parts.save(path).map_err(|error| Error::from(error).writing(path))
+        self.parts()?.save(path).map_err(|error| Error::from(error).writing(path))
     }
 
     /// The same model, whose questions are asked in another context.
     pub fn with_context(&self, context: Context) -> Self {
-        Self { parts: self.parts.clone(), path: self.path.clone(), context }
+        Self { context, ..self.clone() }
     }
 
     /// What lies below: its ids, terms, counts and vectors, for `lsa-analysis` or your own code.
-    pub fn parts(&self) -> &lsa_model::Model {
-        &self.parts
+    /// After an `add` or a `remove`, the first call works the changes in.
+    pub fn parts(&self) -> Result<&lsa_model::Model> {
+        match self.live.settled() {
+            Some(parts) => Ok(parts),
+            None => self.ask(self.live.settle(&self.context.budget()?, &self.context)),
+        }
+    }
+
+    /// Its rows as a search sees them, with no change to work in first.
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        self.live.snapshot()
+    }
+
+    pub(crate) fn replace_parts(&mut self, parts: lsa_model::Model) {
+        self.live = Arc::new(parts.into());
+        self.filters = Arc::default();
     }
 
     /// Names the model in the error of a question to it.
@@ -109,9 +130,11 @@ impl Model {
 
 impl std::fmt::Debug for Model {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let info = self.parts.info();
+        let info = self.snapshot().model().info();
         let mut fields = formatter.debug_struct("Model");
-        fields.field("method", &info.options.method.name()).field("rows", &info.documents);
+        fields
+            .field("method", &info.options.method.name())
+            .field("rows", &self.snapshot().staying_rows().count_ones(..));
         fields.field("terms", &info.terms).field("k", &info.dimensions()).finish()
     }
 }

@@ -5,25 +5,43 @@
 //! each as a share of the best. Since cosines add only so much, they are computed in the order of
 //! the lexical scores, and only until no further document could reach the top.
 
-use std::collections::BTreeMap;
-
-use lsa_linalg::row_dots;
+use lsa_linalg::Panel;
 use lsa_neighbors::{Hit, TopN};
+use lsa_sparse::vectorized;
 
-use crate::{Index, Query, Ranker};
+use crate::{Cosines, Index, Query, Ranker, make_unit};
 
-/// The part of the score that one latent space has, and that all have if there are several.
-const ONE_SPACE: f32 = 0.3;
-const ALL_SPACES: f32 = 0.4;
-/// Documents that give feedback, and the terms that they lend.
+/// Several latent spaces together count this many times as much as one.
+const SEVERAL_SPACES: f32 = 4.0 / 3.0;
+/// Documents that give feedback.
 const LENDERS: usize = 8;
-const LENT_TERMS: usize = 40;
-/// A lender counts by this power of its score, so that a clear winner speaks almost alone.
-const SHARPNESS: i32 = 8;
 /// The part of the score that comes from a document's neighbours, if there is a graph.
 const NEIGHBORS: f32 = 0.25;
+/// The neighbours that are sought for a document that the graph lacks.
+const SOUGHT_NEIGHBORS: usize = 15;
 /// The best documents by words, among which feedback and the best cosine are sought.
 const SEEDS: usize = 50;
+/// More than rounding can move a score.
+const ROUNDING: f32 = 1e-5;
+
+/// The weights of a blend.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blend {
+    /// The part of the score that a latent space has.
+    pub meaning: f32,
+    /// How many times as much the lent terms count as the query's own.
+    pub feedback: f32,
+    /// How many terms are lent.
+    pub lent_terms: usize,
+    /// A lender counts by this power of its score, so that a clear winner speaks almost alone.
+    pub sharpness: i32,
+}
+
+impl Default for Blend {
+    fn default() -> Self {
+        Self { meaning: 0.3, feedback: 1.0, lent_terms: 40, sharpness: 8 }
+    }
+}
 
 /// The result of a blended search.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,165 +53,232 @@ pub struct Answer {
 }
 
 /// The query in one latent space.
-struct Direction {
-    space: usize,
-    point: Vec<f32>,
-    /// The space's part of the whole score.
-    weight: f32,
+struct Direction<'a, I> {
+    cosines: Cosines<'a, I>,
+    unit: Vec<f32>,
     /// The cosine that counts in full.
     best: f32,
 }
 
-impl<I: Index> Ranker<'_, I> {
-    /// The `n` best documents. There are none unless one holds a word of the query.
-    pub fn blend(&mut self, query: &Query, n: usize) -> Result<Answer, I::Error> {
-        self.start(&query.terms)?;
-        let seeds = self.best(SEEDS);
-        let Some(&first) = seeds.first() else { return Ok(Answer::default()) };
-        let weight = ONE_SPACE.min(ALL_SPACES / query.points.len() as f32);
-        let direction = |(space, point): (usize, &Vec<f32>)| Direction {
-            space,
-            point: unit(point.clone()),
-            weight,
-            best: 1.0,
+/// Makes a document's score of its lexical share and its cosines.
+struct Mixer<'a, I> {
+    directions: Vec<Direction<'a, I>>,
+    /// The part of the score that each space has, and that the words have.
+    per_space: f32,
+    words: f32,
+}
+
+impl<'a, I: Index> Mixer<'a, I> {
+    fn new(index: &'a I, query: &Query, blend: &Blend) -> Self {
+        let direction = |(space, point): (usize, &Vec<f32>)| {
+            let mut unit = point.clone();
+            make_unit(&mut unit);
+            Direction { cosines: Cosines::new(index, space), unit, best: 1.0 }
         };
-        let mut directions: Vec<_> = query.points.iter().enumerate().map(direction).collect();
-        self.calibrate(&mut directions, &seeds)?;
-
-        let mut lenders = TopN::new(LENDERS);
-        for seed in &seeds {
-            lenders.offer(seed.row, self.mix(&directions, seed.row, seed.score / first.score)?);
-        }
-        let mut lenders = lenders.into_hits();
-        let total: f32 = lenders.iter().map(|hit| hit.score.powi(SHARPNESS)).sum();
-        lenders.iter_mut().for_each(|hit| hit.score = hit.score.powi(SHARPNESS) / total);
-        let related = self.expand(&lenders, first.score)?;
-        for direction in &mut directions {
-            let mut point = direction.point.clone();
-            for lender in &lenders {
-                self.index.point(direction.space, lender.row, &mut point)?;
-                direction
-                    .point
-                    .iter_mut()
-                    .zip(&point)
-                    .for_each(|(own, lent)| *own += lender.score * lent);
-            }
-            direction.point = unit(std::mem::take(&mut direction.point));
-        }
-        self.calibrate(&mut directions, &seeds)?;
-
-        let mut hits = self.rank(&directions, n)?;
-        // The best match by words stays first if it alone holds one of them, such as a name or a code.
-        for &(term, _) in &query.terms {
-            if self.index.postings(term)?.0 == [first.row as u32]
-                && hits.first().is_some_and(|hit| hit.row != first.row)
-            {
-                hits.retain(|hit| hit.row != first.row);
-                hits.insert(0, Hit { row: first.row, score: hits[0].score.next_up() });
-                hits.truncate(n);
-            }
-        }
-        Ok(Answer { hits, related })
+        let spaces = query.points.len() as f32;
+        let per_space = blend.meaning * (SEVERAL_SPACES / spaces).min(1.0);
+        let directions = query.points.iter().enumerate().map(direction).collect();
+        Self { directions, per_space, words: 1.0 - spaces * per_space }
     }
 
-    /// Adds the lenders' heaviest terms to the scores, to count as much as the query's own, and
-    /// returns them.
-    fn expand(&mut self, lenders: &[Hit], best_score: f32) -> Result<Vec<u32>, I::Error> {
-        let mut weights = BTreeMap::<u32, f32>::new();
-        for lender in lenders {
-            for (term, weight) in self.index.terms_of(lender.row)? {
-                *weights.entry(term).or_default() += lender.score * weight;
-            }
-        }
-        let mut heaviest = TopN::above(LENT_TERMS, 0.0);
-        for (&term, &weight) in &weights {
-            // A term that only one document holds can bring no other.
-            heaviest.offer(term as usize, if self.index.df(term)? > 1 { weight } else { 0.0 });
-        }
-        let terms: Vec<(u32, f32)> =
-            heaviest.into_hits().iter().map(|hit| (hit.row as u32, hit.score)).collect();
-        let own = std::mem::replace(&mut self.scores, vec![0.0; self.index.documents()]);
-        self.add(&terms)?;
-        let scale = self.best(1).first().map_or(0.0, |hit| best_score / hit.score);
-        self.scores.iter_mut().zip(own).for_each(|(lent, own)| *lent = own + scale * *lent);
-        Ok(terms.into_iter().map(|term| term.0).collect())
-    }
-
-    fn cosine(&self, direction: &Direction, document: usize) -> Result<f32, I::Error> {
-        let mut point = vec![0.0; direction.point.len()];
-        let mut dot = Vec::with_capacity(1);
-        self.index.point(direction.space, document, &mut point)?;
-        row_dots(&direction.point, std::iter::once(&point[..]), &mut dot);
-        Ok(dot[0])
-    }
-
-    fn calibrate(&self, directions: &mut [Direction], seeds: &[Hit]) -> Result<(), I::Error> {
-        for direction in directions {
-            let mut cosines = seeds.iter().map(|seed| self.cosine(direction, seed.row));
-            direction.best = cosines.try_fold(0.1f32, |best, cosine| Ok(best.max(cosine?)))?;
+    fn calibrate(&mut self, seeds: &[Hit]) -> Result<(), I::Error> {
+        for Direction { cosines, unit, best } in &mut self.directions {
+            let mut all = seeds.iter().map(|seed| cosines.of(unit, seed.row));
+            *best = all.try_fold(0.1f32, |best, cosine| Ok(best.max(cosine?.unwrap_or(0.0))))?;
         }
         Ok(())
     }
 
-    /// `lexical` is the document's share of the best lexical score.
-    fn mix(
-        &self,
-        directions: &[Direction],
-        document: usize,
-        lexical: f32,
-    ) -> Result<f32, I::Error> {
-        directions.iter().try_fold(lexical_weight(directions) * lexical, |score, direction| {
-            Ok(score
-                + direction.weight
-                    * (self.cosine(direction, document)? / direction.best).clamp(0.0, 1.0))
+    /// Turns the query toward the lenders.
+    fn turn(&mut self, index: &I, lenders: &[Hit]) -> Result<(), I::Error> {
+        for (space, Direction { unit, .. }) in self.directions.iter_mut().enumerate() {
+            let mut point = unit.clone();
+            for lender in lenders {
+                index.point(space, lender.row, &mut point)?;
+                unit.iter_mut().zip(&point).for_each(|(own, lent)| *own += lender.score * lent);
+            }
+            make_unit(unit);
+        }
+        Ok(())
+    }
+
+    /// `by_words` is the part of the score that the document's words give it.
+    fn score(&mut self, document: usize, by_words: f32) -> Result<f32, I::Error> {
+        self.directions.iter_mut().try_fold(by_words, |score, Direction { cosines, unit, best }| {
+            let cosine = cosines.of(unit, document)?.unwrap_or(0.0);
+            Ok(score + self.per_space * (cosine / *best).clamp(0.0, 1.0))
         })
     }
 
-    fn rank(&mut self, directions: &[Direction], n: usize) -> Result<Vec<Hit>, I::Error> {
-        let documents = self.scores.len();
-        let scale = self.best(1)[0].score.recip();
-        let mut depth = n.saturating_mul(8).max(SEEDS);
-        let mut best = TopN::above(n, 0.0);
-        let mut done = 0;
-        while self.index.graph().is_none() && depth < documents / 4 {
-            let candidates = self.best(depth);
-            for hit in &candidates[done..] {
-                best.offer(hit.row, self.mix(directions, hit.row, hit.score * scale)?);
-            }
-            let hits = best.clone().into_hits();
-            let rest = candidates.get(depth - 1).map_or(0.0, |hit| hit.score * scale);
-            let reach = 1.0 - lexical_weight(directions) * (1.0 - rest) + 1e-6;
-            if hits.len() == n && hits.last().is_none_or(|last| last.score > reach) {
-                return Ok(hits);
-            }
-            (done, depth) = (candidates.len(), depth * 3);
+    /// Adds to each document's score the most that its cosines can give.
+    fn add_ceilings(&self, index: &I, scores: &mut [f32]) -> Result<(), I::Error> {
+        let mut ceilings = Panel::zeros(1, scores.len());
+        for (space, Direction { unit, best, .. }) in self.directions.iter().enumerate() {
+            index.ceilings(
+                space,
+                &Panel::from_fn(1, unit.len(), |_, at| unit[at]),
+                &mut ceilings,
+            )?;
+            let (most, factor) = (self.per_space + ROUNDING, self.per_space / best);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (score, ceiling) in scores.iter_mut().zip(ceilings.row(0)) {
+                        *score += (ceiling * factor + ROUNDING).max(0.0).min(most);
+                    }
+                },
+            );
         }
-
-        let mixed = (0..documents).map(|row| self.mix(directions, row, self.scores[row] * scale));
-        let mixed = mixed.collect::<Result<Vec<_>, _>>()?;
-        self.scores = match self.index.graph() {
-            None => mixed,
-            // Documents that are alike tend to be relevant together.
-            Some(graph) => {
-                let smooth = |(own, neighbors): (&f32, lsa_core::sprs::CsVecViewI<f32, u32>)| {
-                    let total: f32 = neighbors.data().iter().sum();
-                    let around: f32 =
-                        neighbors.iter().map(|(other, weight)| weight / total * mixed[other]).sum();
-                    (1.0 - NEIGHBORS) * own + NEIGHBORS * around
-                };
-                mixed.iter().zip(graph.outer_iterator()).map(smooth).collect()
-            }
-        };
-        Ok(self.best(n))
+        Ok(())
     }
 }
 
-fn lexical_weight(directions: &[Direction]) -> f32 {
-    1.0 - directions.iter().map(|direction| direction.weight).sum::<f32>()
+impl<'a, I: Index> Ranker<'a, I> {
+    /// The `n` best documents. There are none unless one holds a word of the query.
+    pub fn blend(&mut self, query: &Query, n: usize) -> Result<Answer, I::Error> {
+        self.blend_with(query, n, &Blend::default())
+    }
+
+    /// [`blend`](Self::blend), with other weights.
+    pub fn blend_with(
+        &mut self,
+        query: &Query,
+        n: usize,
+        blend: &Blend,
+    ) -> Result<Answer, I::Error> {
+        let seeds = self.lexical(&query.terms, SEEDS)?;
+        let Some(&first) = seeds.first() else { return Ok(Answer::default()) };
+        let mut mixer = Mixer::new(self.index, query, blend);
+        mixer.calibrate(&seeds)?;
+
+        let mut lenders = TopN::new(LENDERS);
+        for seed in &seeds {
+            lenders.offer(seed.row, mixer.score(seed.row, mixer.words * seed.score / first.score)?);
+        }
+        let mut lenders = lenders.into_hits();
+        let total: f32 = lenders.iter().map(|hit| hit.score.powi(blend.sharpness)).sum();
+        lenders.iter_mut().for_each(|hit| hit.score = hit.score.powi(blend.sharpness) / total);
+        mixer.turn(self.index, &lenders)?;
+        mixer.calibrate(&seeds)?;
+        let lent = self.lent_terms(&lenders, blend.lent_terms)?;
+
+        let mut scores = std::mem::take(&mut self.scores);
+        scores.clear();
+        scores.resize(self.index.documents(), 0.0);
+        self.add(&lent, &mut scores)?;
+        // The query's own terms are scaled to the lent ones, which saves a pass over all scores.
+        let best_lent = self.best(&scores, 1, 0.0).first().map(|hit| hit.score / blend.feedback);
+        let scale = best_lent.unwrap_or(1.0) / first.score;
+        let own: Vec<_> = query.terms.iter().map(|&(term, count)| (term, scale * count)).collect();
+        self.add(&own, &mut scores)?;
+        let mut hits = match self.index.graph() {
+            None => self.rank(&mut mixer, &scores, n)?,
+            Some(graph) => self.rank_with_neighbors(&mut mixer, &scores, graph, n)?,
+        };
+        self.scores = scores;
+
+        // The best match by words stays first if it alone holds one of them, such as a name or a code.
+        if hits.first().is_some_and(|hit| hit.row != first.row) && self.alone_holds(query, first)? {
+            hits.retain(|hit| hit.row != first.row);
+            hits.insert(0, Hit { row: first.row, score: hits[0].score.next_up() });
+            hits.truncate(n);
+        }
+        Ok(Answer { hits, related: lent.into_iter().map(|term| term.0).collect() })
+    }
+
+    fn alone_holds(&self, query: &Query, hit: Hit) -> Result<bool, I::Error> {
+        for &term in &query.terms {
+            if self.index.df(term.0)? == 1 && self.lexical_scores(&[term], &[hit.row])?[0] > 0.0 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The lenders' heaviest terms, with their weights.
+    fn lent_terms(&self, lenders: &[Hit], n: usize) -> Result<Vec<(u32, f32)>, I::Error> {
+        let mut all = Vec::new();
+        for lender in lenders {
+            let terms = self.index.terms_of(lender.row)?.into_iter();
+            all.extend(terms.map(|(term, weight)| (term, lender.score * weight)));
+        }
+        all.sort_by_key(|entry| entry.0);
+        let mut heaviest = TopN::above(n, 0.0);
+        for entries in all.chunk_by(|a, b| a.0 == b.0) {
+            let term = entries[0].0;
+            let weight = entries.iter().map(|entry| entry.1).sum();
+            // A term that only one document holds can bring no other.
+            if weight >= heaviest.floor() && self.index.df(term)? > 1 {
+                heaviest.offer(term as usize, weight);
+            }
+        }
+        Ok(heaviest.into_hits().iter().map(|hit| (hit.row as u32, hit.score)).collect())
+    }
+
+    fn rank(&self, mixer: &mut Mixer<I>, lexical: &[f32], n: usize) -> Result<Vec<Hit>, I::Error> {
+        let head = self.best(lexical, n.saturating_mul(4).max(SEEDS), 0.0);
+        let Some(scale) = head.first().map(|hit| mixer.words / hit.score) else { return Ok(head) };
+        let mut best = TopN::above(n, 0.0);
+        for hit in &head {
+            best.offer(hit.row, mixer.score(hit.row, scale * hit.score)?);
+        }
+        best.tighten();
+
+        // With less than this by its words, a document cannot reach the top whatever its cosines.
+        let least =
+            |best: &TopN, mixer: &Mixer<I>| (best.floor() - 1.0 + mixer.words - ROUNDING) / scale;
+        if head.last().is_some_and(|last| last.score < least(&best, mixer)) {
+            return Ok(best.into_hits());
+        }
+        let affordable = self.affordable_cosines().max(2 * head.len());
+        if let Some(contenders) = self.few_above(lexical, least(&best, mixer), affordable) {
+            for hit in contenders.iter().skip(head.len()) {
+                if hit.score < least(&best, mixer) {
+                    break;
+                }
+                best.offer(hit.row, mixer.score(hit.row, scale * hit.score)?);
+            }
+            return Ok(best.into_hits());
+        }
+        let mut ceilings: Vec<f32> = lexical.iter().map(|score| scale * score).collect();
+        mixer.add_ceilings(self.index, &mut ceilings)?;
+        head.iter().for_each(|hit| ceilings[hit.row] = 0.0);
+        self.best_under(&ceilings, n, best, |row| mixer.score(row, scale * lexical[row]))
+    }
+
+    /// Documents that are alike tend to be relevant together.
+    fn rank_with_neighbors(
+        &self,
+        mixer: &mut Mixer<I>,
+        lexical: &[f32],
+        graph: &lsa_core::Csr<f32>,
+        n: usize,
+    ) -> Result<Vec<Hit>, I::Error> {
+        let scale = self.best(lexical, 1, 0.0).first().map_or(0.0, |hit| mixer.words / hit.score);
+        let mixed = lexical.iter().enumerate().map(|(row, score)| mixer.score(row, scale * score));
+        let mixed = mixed.collect::<Result<Vec<_>, _>>()?;
+        let mut scores: Vec<f32> = mixed.iter().map(|own| (1.0 - NEIGHBORS) * own).collect();
+        for (score, neighbors) in scores.iter_mut().zip(graph.outer_iterator()) {
+            *score +=
+                NEIGHBORS * mean(&mixed, neighbors.iter().map(|(row, &weight)| (row, weight)));
+        }
+        // A document that the graph lacks finds its neighbours by its words, if it has a chance.
+        for Hit { row, .. } in self.best(&mixed, n.saturating_mul(4).max(SEEDS), 0.0) {
+            if row >= graph.rows() {
+                let all = Self::within(self.index, None);
+                let found = all.lexical(&self.index.terms_of(row)?, SOUGHT_NEIGHBORS + 1)?;
+                let others = found.iter().filter(|hit| hit.row != row);
+                scores[row] += NEIGHBORS * mean(&mixed, others.map(|hit| (hit.row, hit.score)));
+            }
+        }
+        Ok(self.best(&scores, n, 0.0))
+    }
 }
 
-fn unit(mut point: Vec<f32>) -> Vec<f32> {
-    let length = point.iter().map(|value| value * value).sum::<f32>().sqrt();
-    point.iter_mut().for_each(|value| *value = if length > 0.0 { *value / length } else { 0.0 });
-    point
+/// The weighted mean of the scores of some rows, or 0 if there are none.
+fn mean(scores: &[f32], rows: impl Iterator<Item = (usize, f32)>) -> f32 {
+    let add =
+        |(sum, total), (row, weight): (usize, f32)| (sum + weight * scores[row], total + weight);
+    let (sum, total) = rows.fold((0.0, 0.0), add);
+    if total > 0.0 { sum / total } else { 0.0 }
 }

@@ -2,7 +2,7 @@ use std::convert::Infallible;
 
 use lsa_core::Csr;
 use lsa_linalg::Panel;
-use lsa_neighbors::inverse_lengths;
+use lsa_neighbors::{ROUNDING, inverse_lengths};
 use lsa_sparse::transpose;
 
 /// A query, in the terms and spaces of an [`Index`].
@@ -25,6 +25,22 @@ pub trait Index {
     /// The documents that hold a term, in order, and its weight in each, which is positive.
     fn postings(&self, term: u32) -> Result<(&[u32], &[f32]), Self::Error>;
 
+    /// The postings of documents that came after all those in [`postings`](Self::postings).
+    fn later_postings(&self, _term: u32) -> (Vec<u32>, Vec<f32>) {
+        Default::default()
+    }
+
+    /// What makes a term's weight of a posting's document and value. An index that has changed
+    /// since its postings were written corrects them here.
+    fn weigher(&self, _term: u32) -> Result<impl Fn(u32, f32) -> f32, Self::Error> {
+        Ok(|_, weight| weight)
+    }
+
+    /// No document has a higher weight for the term than this.
+    fn highest_weight(&self, term: u32) -> Result<f32, Self::Error> {
+        Ok(self.postings(term)?.1.iter().copied().fold(0.0, f32::max))
+    }
+
     /// How many documents hold a term.
     fn df(&self, term: u32) -> Result<usize, Self::Error> {
         Ok(self.postings(term)?.0.len())
@@ -36,7 +52,20 @@ pub trait Index {
     /// Overwrites `out` with a document's unit vector in a space, or with zeros if it has none.
     fn point(&self, space: usize, document: usize, out: &mut [f32]) -> Result<(), Self::Error>;
 
-    /// Each document's nearest neighbours and their weights, if those are known.
+    /// Overwrites `out`, which has a row for each unit vector and a column for each document, with
+    /// numbers that their cosines cannot pass. The tighter they are, the fewer cosines are computed.
+    fn ceilings(
+        &self,
+        _space: usize,
+        _units: &Panel<f32>,
+        out: &mut Panel<f32>,
+    ) -> Result<(), Self::Error> {
+        out.as_mut_slice().fill(1.0 + ROUNDING);
+        Ok(())
+    }
+
+    /// Each document's nearest neighbours and their weights, if those are known. It may lack the
+    /// last documents.
     fn graph(&self) -> Option<&Csr<f32>> {
         None
     }

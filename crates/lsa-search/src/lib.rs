@@ -1,4 +1,4 @@
-//! Ranking documents for a query: by their words, or by a blend of words and meaning.
+//! Ranking documents for a query: by their words, by their meaning, or by a blend of both.
 //!
 //! The collection is behind the [`Index`] trait, so that a query reads only what it needs.
 //!
@@ -18,8 +18,11 @@
 
 mod blend;
 mod index;
+mod latent;
 mod lexical;
+mod ranker;
 
-pub use blend::Answer;
+pub use blend::{Answer, Blend};
 pub use index::{Index, MemoryIndex, Query};
-pub use lexical::Ranker;
+pub use latent::{Cosines, make_unit};
+pub use ranker::{Ranker, RowSet};

@@ -36,3 +36,24 @@ fn short_cuts_change_no_result() {
         assert_close(&lexical.iter().map(|hit| hit.score).collect::<Vec<_>>(), &sums[..5], 1e-6);
     }
 }
+
+#[test]
+fn skipping_postings_loses_no_document_over_many_windows() {
+    let rows = 20_000;
+    let weights = tfidf(&Zipf { length: 12, ..Zipf::new(rows, 400, 5) }.counts::<f32>());
+    let exact = dense(&weights);
+    let index = MemoryIndex::new(weights, Panel::zeros(rows, 1));
+    for (step, n) in [(1, 1), (1, 10), (100, 10), (3, 300)] {
+        let among: Vec<_> = (0..rows).map(|row| row % step == 0).collect();
+        for first in 0..8 {
+            let terms = [first, 10 + first, 30 + 9 * first, 399 - first].map(|term| (term, 1.0));
+            let sum = |row| terms.iter().map(|term| exact[(row, term.0 as usize)]).sum::<f64>();
+            let mut sums: Vec<f64> = (0..rows).step_by(step).map(sum).collect();
+            sums.retain(|&sum| sum > 0.0);
+            sums.sort_by(|a, b| b.total_cmp(a));
+            sums.truncate(n);
+            let Ok(hits) = Ranker::new(&index, Some(&among)).lexical(&terms, n);
+            assert_close(&hits.iter().map(|hit| hit.score).collect::<Vec<_>>(), &sums, 1e-6);
+        }
+    }
+}

@@ -134,6 +134,15 @@ pub fn select_rows<T: Pod + Send + Sync>(matrix: CsrView<T>, rows: &[usize]) -> 
 pub fn drop_unused_columns<T>(matrix: Csr<T>) -> (Csr<T>, Vec<usize>) {
     let (rows, cols) = matrix.shape();
     let (offsets, mut indices, values) = matrix.into_raw_storage();
+    // A few entries must not cost a pass over all columns.
+    if indices.len() < cols / 64 {
+        let mut used: Vec<usize> = indices.iter().map(|&column| column as usize).collect();
+        used.sort_unstable();
+        used.dedup();
+        let renumber = |column: u32| used.partition_point(|&other| other < column as usize) as u32;
+        indices.iter_mut().for_each(|column| *column = renumber(*column));
+        return (Csr::new((rows, used.len()), offsets, indices, values), used);
+    }
     let mut new_number = vec![u32::MAX; cols];
     indices.iter().for_each(|&column| new_number[column as usize] = 0);
     let used: Vec<usize> = (0..cols).filter(|&column| new_number[column] == 0).collect();

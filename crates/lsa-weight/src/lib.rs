@@ -34,7 +34,7 @@ pub use classes::class_factors;
 pub use error::WeightError;
 pub use pmi::{Association, Pmi, PmiOptions};
 pub use presets::Weighting;
-pub use scheme::{Global, Local, Norm, Scheme};
+pub use scheme::{Global, Local, Norm, Scheme, bm25_half_way};
 pub use scores::Scores;
 pub use statistics::Statistics;
 pub use weigher::Weigher;

@@ -32,6 +32,12 @@ pub enum Local {
     PlainLog,
 }
 
+/// The count that [`Local::Bm25`] gives the weight ½, in a row of this length.
+#[inline]
+pub fn bm25_half_way(k1: f64, b: f64, length: f64, mean_length: f64) -> f64 {
+    k1 * (1.0 - b + b * length / mean_length)
+}
+
 /// The weight of a term. A term that no document holds gets 0 where the formula has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Global {
@@ -119,8 +125,8 @@ impl Scheme {
         }
     }
 
-    /// `entropy` is `−Σ p·ln p`.
-    pub(crate) fn of_term(&self, documents: f64, df: f64, entropy: f64) -> f64 {
+    /// The global weight of one term. `entropy` is its `−Σ p·ln p`, which few schemes use.
+    pub fn of_term(&self, documents: f64, df: f64, entropy: f64) -> f64 {
         match self.global {
             Global::None => 1.0,
             Global::SklearnIdf => self.log((1.0 + documents) / (1.0 + df)) + 1.0,

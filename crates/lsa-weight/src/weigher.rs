@@ -5,7 +5,7 @@ use lsa_sparse::{check_counts, with_values, zeroed};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Global, Local, Norm, Scheme, Statistics, WeightError};
+use crate::{Global, Local, Norm, Scheme, Statistics, WeightError, bm25_half_way};
 
 /// Rows of one task.
 const CHUNK: usize = 256;
@@ -142,7 +142,7 @@ impl Weigher {
                 present.for_each(|weight| *weight /= average);
             }
             Local::Bm25 { k1, b } => {
-                let half_way = k1 * (1.0 - b + b * length() / self.mean_length);
+                let half_way = bm25_half_way(k1, b, length(), self.mean_length);
                 present.for_each(|weight| *weight /= *weight + half_way);
             }
             Local::Raw

@@ -13,6 +13,7 @@ mod limits;
 mod lpi;
 mod lsa;
 mod plsi;
+mod ranking;
 pub mod read;
 mod scale;
 mod search;
@@ -48,6 +49,10 @@ enum Stage {
     /// Short texts, beside MiniLM, which it downloads; needs --data
     Clusters,
     Search,
+    /// Search and changes from Python, one call at a time, beside tantivy and numpy
+    Service,
+    /// MAP, with the weights of a blend chosen without each collection; needs --data
+    Ranking,
     /// Needs --data
     Words,
     /// Needs --data
@@ -111,6 +116,7 @@ impl Bench {
                 (Stage::Documents, Some(data)) => read::documents(tools, data)?,
                 (Stage::Clusters, Some(data)) => clusters::short_texts(tools, data)?,
                 (Stage::Themes, Some(data)) => themes::beside_lda(tools, data)?,
+                (Stage::Ranking, Some(data)) => ranking::leaving_each_out(data)?,
                 (Stage::Words, Some(data)) => words::vectors(tools, data)?,
                 (Stage::Collocations, Some(data)) => words::collocations(tools, data)?,
                 (Stage::Annotate, Some(data)) if tools.with_peers => {
@@ -122,6 +128,7 @@ impl Bench {
                     | Stage::Annotate
                     | Stage::Clusters
                     | Stage::Themes
+                    | Stage::Ranking
                     | Stage::Documents,
                     None,
                 ) => {
@@ -146,6 +153,7 @@ impl Bench {
                     | Stage::Annotate
                     | Stage::Clusters
                     | Stage::Themes
+                    | Stage::Ranking
                     | Stage::Documents
                     | Stage::Scale => {}
                     Stage::Search => {
@@ -154,7 +162,8 @@ impl Bench {
                     Stage::Read => read::speeds(case, self.data.as_deref())?,
                     Stage::Python if tools.with_peers => bindings::overhead(case)?,
                     Stage::Shapes if tools.with_peers => bindings::shapes(case)?,
-                    Stage::Python | Stage::Shapes => {}
+                    Stage::Service if tools.with_peers => search::service(case)?,
+                    Stage::Python | Stage::Shapes | Stage::Service => {}
                     Stage::Limits => limits::compare(case)?,
                     Stage::Counts => lsa::counts(case)?,
                     Stage::Weight => lsa::weight(case)?,

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::case::Case;
 use super::table::Table;
 use crate::process::{best, once};
+use crate::python;
 
 pub fn search(case: &Case, k: usize) -> Result<()> {
     let Case { tools, texts, folder, name, .. } = case;
@@ -66,6 +67,27 @@ pub fn search(case: &Case, k: usize) -> Result<()> {
         if mode != "lexical" {
             let other = if mode == "blend" { "latent" } else { "blend" };
             table.row(&format!("lsa search --mode {other}"), &search(other)?, "");
+        }
+    }
+    Ok(())
+}
+
+/// One call at a time from Python, on the collection and on ten times that.
+pub fn service(case: &Case) -> Result<()> {
+    let Case { tools, texts, folder, name, .. } = case;
+    python::install_package(&python::interpreter("service")?)?;
+    let queries = folder.join("queries.jsonl");
+    once(&mut tools.worker(args!["queries", texts, queries, "1000"])?)?;
+    for times in ["1", "10"] {
+        let report =
+            once(&mut tools.peer("service", args!["races", texts, queries, times])?)?.report;
+        let races: Vec<(String, f64, String, Option<f64>)> =
+            serde_json::from_value(report["races"].clone())?;
+        println!("\n| {name}, {} documents | lsa_rs, ms | Peer, ms | Ratio |", report["documents"]);
+        println!("|---|---|---|---|");
+        for (job, ours, peer, theirs) in races {
+            let beside = |theirs: f64| format!("{peer}: {theirs:.3} | {:.1}x", theirs / ours);
+            println!("| {job} | {ours:.3} | {} |", theirs.map_or("|".into(), beside));
         }
     }
     Ok(())

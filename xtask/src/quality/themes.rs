@@ -53,7 +53,11 @@ fn for_themes() -> FitRequest {
 
 fn annotate(model: &Model, documents: &[Document]) -> Result<Vec<Option<Annotation>>> {
     let texts: Vec<_> = documents.iter().map(|document| &*document.text).collect();
-    Ok(lsa_analysis::annotate(model.parts(), &lsa_analysis::topic_themes(model.parts())?, &texts)?)
+    Ok(lsa_analysis::annotate(
+        model.parts()?,
+        &lsa_analysis::topic_themes(model.parts()?)?,
+        &texts,
+    )?)
 }
 
 /// Rows without a theme are one more group.
@@ -81,7 +85,7 @@ fn agreement_of_tenths(rows: Vec<(usize, Option<Annotation>)>) -> [f64; 2] {
 /// when a tenth of them is left out of the fit.
 fn steadiness(sheet: &mut Sheet, documents: &[Document]) -> Result<f64> {
     let model = Model::fit(documents.to_vec(), &for_themes())?;
-    let mut mixes = model.parts().space()?.documents()?.to_owned();
+    let mut mixes = model.parts()?.space()?.documents()?.to_owned();
     for mut column in mixes.col_iter_mut() {
         let mean = column.sum() / column.nrows() as f32;
         column.as_mut().iter_mut().for_each(|share| *share -= mean);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use lsa_eval::{Judgements, RetrievalScores};
-use lsa_model::{Document, Model, ModelError, SearchOptions};
+use lsa_model::{Answer, Document, Model, ModelError, SearchOptions};
 
 use crate::error::AnalysisError;
 
@@ -86,6 +86,15 @@ pub fn score_retrieval(
     TestQuery::check_documents(queries, model.documents().ids()?.into_iter())?;
     let answers =
         model.search(&queries.iter().map(|query| &query.text).collect::<Vec<_>>(), options)?;
+    score_answers(model, queries, &answers)
+}
+
+/// Scores a model's answer to each query.
+pub fn score_answers(
+    model: &Model,
+    queries: &[TestQuery],
+    answers: &[Answer],
+) -> Result<RetrievalScores, AnalysisError> {
     let mut rankings = Vec::new();
     for (answer, query) in answers.iter().zip(queries) {
         let scored = answer.hits.iter().map(|hit| Ok((model.documents().id(hit.row)?, hit.score)));

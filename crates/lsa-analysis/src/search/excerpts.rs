@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lsa_model::Model;
+use lsa_model::Documents;
 
 use super::continues_word;
 use crate::error::Result;
@@ -23,12 +23,12 @@ pub struct Excerpt {
 }
 
 /// The place in a row that has most of these words, which are in lower case; or else its start.
-pub fn excerpt(model: &Model, row: usize, words: &[String]) -> Result<Option<Excerpt>> {
-    let Some(start) = model.documents().excerpt(row)? else { return Ok(None) };
+pub fn excerpt(documents: &Documents, row: usize, words: &[&str]) -> Result<Option<Excerpt>> {
+    let Some(start) = documents.excerpt(row)? else { return Ok(None) };
     let mut text = String::from(start);
     let mut found = places(&text, words);
     if start.ends_with('…') && different(&found) < words.len() {
-        let whole = with_single_spaces(&model.documents().text(row)?);
+        let whole = with_single_spaces(&documents.text(row)?);
         let all = places(&whole, words);
         let from = |first: usize| {
             let near =
@@ -62,7 +62,7 @@ fn different(places: &[(Range<usize>, usize)]) -> usize {
 }
 
 /// Where the words stand as whole words, in order and without overlaps, and which word each is.
-fn places(text: &str, words: &[String]) -> Vec<(Range<usize>, usize)> {
+fn places(text: &str, words: &[&str]) -> Vec<(Range<usize>, usize)> {
     // Letters whose lower case has another length stay, so that the offsets hold.
     let lower = |letter: char| {
         letter

@@ -1,11 +1,14 @@
 //! What a search needs beside its ranking: which rows it may give, and what to show of each.
 
+mod column;
 mod conditions;
 mod excerpts;
+mod filters;
 mod operators;
 
-pub use conditions::{Condition, Relation, rows_where};
+pub use conditions::{Condition, Relation};
 pub use excerpts::{Excerpt, excerpt};
+pub use filters::Filters;
 pub use operators::Demands;
 
 /// Whether such a letter beside a word makes it part of a longer one. Thai, Chinese and the

@@ -1,6 +1,6 @@
 //! "Phrases", +required and -excluded words in a query.
 
-use lsa_model::Model;
+use lsa_model::{RowSet, Snapshot};
 
 use super::continues_word;
 use crate::error::Result;
@@ -62,25 +62,25 @@ impl Demands {
     }
 
     /// Takes out the rows that do not meet the demands.
-    pub fn narrow(&self, model: &Model, is_allowed: &mut [bool]) -> Result<()> {
+    pub fn narrow(&self, snapshot: Snapshot, allowed: &mut RowSet) -> Result<()> {
         for Demand { text, is_phrase, is_wanted } in &self.parts {
-            let by_terms = model.rows_with_words(text)?;
+            let by_terms = snapshot.rows_with_words(text)?;
             let has_terms = by_terms.is_some();
-            let mut rows = by_terms.unwrap_or_else(|| (0..is_allowed.len()).collect());
-            rows.retain(|&row| is_allowed[row]);
+            let mut rows = by_terms.unwrap_or_else(|| allowed.ones().collect());
+            rows.retain(|&row| allowed.contains(row));
             if *is_phrase || !has_terms {
                 let wanted = plain(text);
                 // Where the model has no text, the words must do.
                 let holds = |own: String| {
                     if own.is_empty() { has_terms } else { plain(&own).contains(&wanted) }
                 };
-                let mut found = model.documents().texts(&rows, holds)?.into_iter();
+                let mut found = snapshot.texts(&rows, holds)?.into_iter();
                 rows.retain(|_| found.next() == Some(true));
             }
             if *is_wanted {
-                is_allowed.fill(false);
+                allowed.clear();
             }
-            rows.into_iter().for_each(|row| is_allowed[row] = *is_wanted);
+            rows.into_iter().for_each(|row| allowed.set(row, *is_wanted));
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ impl Annotate {
         let table = self.model.input(std::slice::from_ref(path));
         if self.model.is_saved() {
             let model = self.model.load_beside_input(Purpose::Topics, &session.context)?;
-            let table = table.read_as_for(model.parts());
+            let table = table.read_as_for(model.snapshot().model());
             let sheet = session.context.read_sheet(table, Some(&self.output), &self.request)?;
             return model.annotate(sheet).map(drop);
         }

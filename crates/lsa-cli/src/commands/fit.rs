@@ -39,15 +39,15 @@ impl Fit {
         let path = self.output.display();
         let excerpts = match self.no_text {
             true => "without their text",
-            false if !model.parts().documents().has_excerpts() => "which holds no text",
-            false if model.parts().has_word_order() => {
+            false if !model.parts()?.documents().has_excerpts() => "which holds no text",
+            false if model.parts()?.has_word_order() => {
                 "with the whole text of each document and its words in order (--no-text leaves them out)"
             }
             false => "with the whole text of each document (--no-text leaves it out)",
         };
         session.context.note(format!("Saved {path}, {excerpts}."));
-        let documents = counted(model.parts().documents().count()?, "document");
-        let next = next_step(&model.parts().info().options.method, &self.output);
+        let documents = counted(model.parts()?.documents().count()?, "document");
+        let next = next_step(&model.parts()?.info().options.method, &self.output);
         session.context.note(format!(
             "It holds {documents} from {source}. Try: {next}, or lsa report {path} -o report.html"
         ));

@@ -77,7 +77,7 @@ impl Search {
         }
         if format == Format::Jsonl {
             columns.extend(["offsets", "bm25"]);
-            columns.extend(model.parts().space().is_ok().then_some("cosine"));
+            columns.extend(model.snapshot().model().space().is_ok().then_some("cosine"));
         }
         let mut rows = model.search_each(&queries, &self.request)?;
         if format == Format::Table {
@@ -111,7 +111,7 @@ fn print_run(queries: &[Document], rankings: &[Vec<(&str, f32)>]) -> Result<()> 
 
 /// The columns of the documents that a model finds.
 pub fn columns(model: &Model, format: Format, request: &HitsRequest) -> Vec<&'static str> {
-    let documents = model.parts().documents();
+    let documents = model.snapshot().model().documents();
     let mut columns = vec!["rank", "id", "score"];
     if documents.has_passages() {
         columns.extend(["start", "end"]);

@@ -48,3 +48,25 @@ impl Remove {
         session.context.change_file(&self.model, |model| model.remove(&self.ids, &self.request))
     }
 }
+
+/// Make a model hold just what a folder or file holds now; only files that changed are read
+#[derive(Args)]
+#[command(after_help = "Example:\n  lsa sync reports.lsa reports/")]
+pub struct Sync {
+    /// The model file, which is replaced
+    model: PathBuf,
+    /// All the documents that the model should hold. They are read with the options of the fit
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    request: AddRequest,
+    #[command(flatten)]
+    read: ReadRequest,
+}
+
+impl Sync {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let input = input(&self.inputs, &self.read);
+        session.context.change_file(&self.model, |model| model.sync(input, &self.request).map(drop))
+    }
+}

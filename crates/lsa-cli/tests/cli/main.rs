@@ -20,6 +20,7 @@ mod scores;
 mod search;
 mod snapshots;
 mod streaming;
+mod sync;
 mod terminal;
 mod themes;
 mod updates;

@@ -21,7 +21,7 @@ pub(super) struct Opened {
 }
 
 pub(super) struct Ahead {
-    waiting: VecDeque<Source>,
+    pub waiting: VecDeque<Source>,
     ready: VecDeque<Opened>,
 }
 

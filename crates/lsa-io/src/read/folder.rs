@@ -126,6 +126,7 @@ fn walk(
                     label: (parts.len() > 1).then(|| parts[0].to_string()),
                     in_folder: true,
                     partition: None,
+                    stamp: 0,
                 });
                 continue;
             }

@@ -25,6 +25,7 @@ mod pdf;
 mod prose;
 mod reader;
 mod source;
+mod stamp;
 mod stream;
 mod table;
 mod test_sets;

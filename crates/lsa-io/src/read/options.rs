@@ -123,38 +123,44 @@ pub enum InputFormat {
     Matrix(MatrixFormat),
 }
 
+impl InputFormat {
+    const NAMES: &[(&str, Self)] = &[
+        ("text", Self::Text),
+        ("jsonl", Self::Json),
+        ("json", Self::Json),
+        ("csv", Self::Delimited),
+        ("tsv", Self::Delimited),
+        ("xlsx", Self::Xlsx),
+        ("parquet", Self::Parquet),
+        ("html", Self::Html),
+        ("markdown", Self::Markdown),
+        ("pdf", Self::Pdf),
+        ("docx", Self::Docx),
+        ("pptx", Self::Pptx),
+        ("odt", Self::Odt),
+        ("epub", Self::Epub),
+        ("mail", Self::Mail),
+        ("ris", Self::Ris),
+        ("bibtex", Self::Bibtex),
+        ("pubmed", Self::Pubmed),
+        ("mtx", Self::Matrix(MatrixFormat::MatrixMarket)),
+        ("npz", Self::Matrix(MatrixFormat::Npz)),
+        ("uci", Self::Matrix(MatrixFormat::Uci)),
+        ("lda-c", Self::Matrix(MatrixFormat::LdaC)),
+        ("svmlight", Self::Matrix(MatrixFormat::SvmLight)),
+    ];
+
+    /// A name that it is parsed from.
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|entry| entry.1 == self).map_or("text", |entry| entry.0)
+    }
+}
+
 impl FromStr for InputFormat {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        parse_name(
-            name,
-            &[
-                ("text", Self::Text),
-                ("jsonl", Self::Json),
-                ("json", Self::Json),
-                ("csv", Self::Delimited),
-                ("tsv", Self::Delimited),
-                ("xlsx", Self::Xlsx),
-                ("parquet", Self::Parquet),
-                ("html", Self::Html),
-                ("markdown", Self::Markdown),
-                ("pdf", Self::Pdf),
-                ("docx", Self::Docx),
-                ("pptx", Self::Pptx),
-                ("odt", Self::Odt),
-                ("epub", Self::Epub),
-                ("mail", Self::Mail),
-                ("ris", Self::Ris),
-                ("bibtex", Self::Bibtex),
-                ("pubmed", Self::Pubmed),
-                ("mtx", Self::Matrix(MatrixFormat::MatrixMarket)),
-                ("npz", Self::Matrix(MatrixFormat::Npz)),
-                ("uci", Self::Matrix(MatrixFormat::Uci)),
-                ("lda-c", Self::Matrix(MatrixFormat::LdaC)),
-                ("svmlight", Self::Matrix(MatrixFormat::SvmLight)),
-            ],
-        )
+        parse_name(name, Self::NAMES)
     }
 }
 
@@ -201,6 +207,13 @@ impl fmt::Display for Unit {
 /// A text encoding, parsed from any of its labels in the WHATWG Encoding Standard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// A label that it is parsed from.
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+}
 
 impl FromStr for Encoding {
     type Err = UnknownName;

@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::ahead::{Ahead, Opened};
 use super::fields::Selector;
 use super::ids::Ids;
 use super::source::{Contents, Source};
+use super::stamp::stamp_of;
 use super::{
     Entry, Items, Naming, Origin, Place, Problem, ReadError, ReadOptions, Rows, Unit, Workbook,
     folder, layout, naming, text,
@@ -54,6 +57,8 @@ pub struct Reader {
     sources: Ahead,
     /// One file, named by itself: its records are lines, and their numbers are ids enough.
     is_single: bool,
+    /// Whether some files were passed over, so that it is no fault if the rest hold nothing.
+    is_partial: bool,
     current: Option<(Source, Items<Entry>, Unit)>,
     ids: Ids,
     /// Each file that was opened, after how many ids.
@@ -99,6 +104,7 @@ impl Reader {
             first_input: Place::of(inputs.first().map_or(Path::new(""), AsRef::as_ref)),
             is_single: !joins_files && matches!(&sources[..], [only] if !only.in_folder),
             sources: Ahead::new(sources),
+            is_partial: false,
             current: None,
             ids: Ids::default(),
             files: Vec::new(),
@@ -139,6 +145,30 @@ impl Reader {
     /// Makes the ids that are only numbers of lines go on after `highest`, and not from 1.
     pub fn numbered_after(self, highest: u64) -> Self {
         Self { first_number: highest, ..self }
+    }
+
+    /// Notes the state of each file before it is read, for [`stamp`](Self::stamp). One file that is
+    /// named by itself gets none.
+    pub fn stamped(mut self) -> Self {
+        if !self.is_single {
+            self.sources.waiting.par_iter_mut().for_each(|file| file.stamp = stamp_of(file));
+        }
+        self
+    }
+
+    /// Leaves out the [stamped](Self::stamped) files that are known, and returns their stamps.
+    pub fn pass_over(&mut self, is_known: impl Fn(u64) -> bool) -> Vec<u64> {
+        let is_known = |stamp: u64| stamp != 0 && is_known(stamp);
+        let stamps = self.sources.waiting.iter().map(|file| file.stamp);
+        let known: Vec<_> = stamps.filter(|&stamp| is_known(stamp)).collect();
+        self.sources.waiting.retain(|file| !is_known(file.stamp));
+        self.is_partial |= !known.is_empty();
+        known
+    }
+
+    /// A number for the name, size and times of the last record's file, or 0.
+    pub fn stamp(&self) -> u64 {
+        self.current.as_ref().map_or(0, |current| current.0.stamp)
     }
 
     /// What has been read so far.
@@ -273,6 +303,9 @@ impl Reader {
 
     /// Refuses an empty input, and options that no file had a use for.
     fn finish(&mut self) -> Result<(), ReadError> {
+        if self.is_partial {
+            return Ok(());
+        }
         if let Some(error) = self.first_skipped.take().filter(|_| self.summary.documents == 0) {
             return Err(error);
         }

@@ -18,6 +18,8 @@ pub(super) struct Source {
     pub in_folder: bool,
     /// If it is one part of a table that fills a folder: the columns that its path stands for.
     pub partition: Option<Vec<(String, Value)>>,
+    /// From [`stamp_of`](super::stamp::stamp_of), or 0.
+    pub stamp: u64,
 }
 
 pub(super) enum Contents {
@@ -30,7 +32,14 @@ pub(super) enum Contents {
 impl Source {
     pub fn named(path: &Path) -> Self {
         let name = path.display().to_string();
-        Self { place: Place::of(path), name, label: None, in_folder: false, partition: None }
+        Self {
+            place: Place::of(path),
+            name,
+            label: None,
+            in_folder: false,
+            partition: None,
+            stamp: 0,
+        }
     }
 
     /// Whether it is a table that may have strayed into a folder of texts.

@@ -1,5 +1,6 @@
 //! All that is known of each row, but for its words.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use lsa_core::{PAGE_BREAK, turn_pages};
@@ -38,6 +39,8 @@ pub(crate) struct Catalog {
     pub places: Vec<[u64; 2]>,
     /// The page or slide on which each row starts, or 0. It may end at the last row that has one.
     pub pages: Vec<u32>,
+    /// The [stamp](Entry::stamp) of each row. It may end at the last row that has one.
+    pub stamps: Vec<u64>,
     /// More fields, by name.
     pub fields: Vec<(String, Strings)>,
     /// What reading left out, by reason.
@@ -85,7 +88,8 @@ impl Catalog {
         let columns =
             [&self.ids, &self.labels, &self.texts].into_iter().chain(&self.excerpts).chain(fields);
         let text: usize = columns.map(|column| column.bytes() + 8 * column.len()).sum();
-        (text + size_of_val(&self.places[..]) + size_of_val(&self.pages[..])) as u64
+        let numbers = 16 * self.places.len() + 4 * self.pages.len() + 8 * self.stamps.len();
+        (text + numbers) as u64
     }
 
     /// The row at which each document starts.
@@ -100,7 +104,7 @@ impl Catalog {
         };
         let cuts = passage_words.map(cut);
         let mut texts = Vec::with_capacity(batch.len());
-        for (at, Entry { document: Document { id, label, text }, fields, page }) in
+        for (at, Entry { document: Document { id, label, text }, fields, page, stamp }) in
             batch.iter().enumerate()
         {
             let whole = 0..text.len();
@@ -117,6 +121,10 @@ impl Catalog {
                 if let Some(page) = &mut page {
                     self.pages.resize(self.ids.len(), 0);
                     self.pages.push(turn_pages(page, text));
+                }
+                if *stamp != 0 {
+                    self.stamps.resize(self.ids.len(), 0);
+                    self.stamps.push(*stamp);
                 }
                 self.ids.push(id);
                 self.labels.push(label.as_deref().unwrap_or_default());
@@ -142,6 +150,29 @@ impl Catalog {
         })
     }
 
+    /// Adds the rows of a catalog with the same columns.
+    pub fn append(&mut self, other: &Self) {
+        if !other.pages.is_empty() {
+            self.pages.resize(self.ids.len(), 0);
+            self.pages.extend(&other.pages);
+        }
+        if !other.stamps.is_empty() {
+            self.stamps.resize(self.ids.len(), 0);
+            self.stamps.extend(&other.stamps);
+        }
+        self.ids.append(&other.ids);
+        self.labels.append(&other.labels);
+        self.texts.append(&other.texts);
+        self.places.extend(&other.places);
+        self.excerpts.iter_mut().zip(&other.excerpts).for_each(|(own, more)| own.append(more));
+        self.fields.iter_mut().zip(&other.fields).for_each(|(own, more)| own.1.append(&more.1));
+    }
+
+    /// Clears these stamps, whose files have lost a document.
+    pub fn clear_stamps(&mut self, broken: &HashSet<u64>) {
+        self.stamps.iter_mut().filter(|stamp| broken.contains(stamp)).for_each(|stamp| *stamp = 0);
+    }
+
     /// A catalog of only these rows.
     pub fn select(&self, rows: &[usize]) -> Self {
         let select = |all: &Strings| rows.iter().map(|&row| &all[row]).collect();
@@ -158,6 +189,8 @@ impl Catalog {
                     rows.iter().map(|&row| self.pages.get(row).copied().unwrap_or(0)).collect()
                 }
             },
+            // A stamp stands for all of a file's rows.
+            stamps: Vec::new(),
             fields: self.fields.iter().map(field).collect(),
             skipped: self.skipped.clone(),
             is_from_counts: self.is_from_counts,

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use lsa_core::category_key;
 
+use crate::error::{ModelError, Result};
+
 /// The distinct labels of some documents. Spellings of one value, such as `1` and `1.0`, are one label.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Classes {
@@ -37,6 +39,19 @@ impl Classes {
         let place = |label: &&str| names.binary_search(name_of.get(&key(label))?).ok();
         let of_row = labels.iter().map(place).collect();
         Self { names: names.into_iter().map(String::from).collect(), of_row }
+    }
+
+    /// The spelling by which labels and the values of fields are compared.
+    pub fn key(label: &str) -> Cow<'_, str> {
+        key(label)
+    }
+
+    /// [`find`](Self::find), with an error that lists the labels.
+    pub fn require(&self, label: &str) -> Result<usize> {
+        self.find(label).ok_or_else(|| ModelError::UnknownLabel {
+            label: label.into(),
+            known: self.names.iter().take(30).cloned().collect(),
+        })
     }
 
     /// The place in `names` of a label, however it is spelled.

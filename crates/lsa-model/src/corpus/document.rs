@@ -41,11 +41,14 @@ pub struct Entry {
     pub fields: Vec<String>,
     /// The page or slide on which it starts, if it is a part of a file that has them.
     pub page: Option<u32>,
+    /// A number for the state of the file that it was read from, or 0. A model keeps it for as long
+    /// as it has all of that file's documents.
+    pub stamp: u64,
 }
 
 impl From<Document> for Entry {
     fn from(document: Document) -> Self {
-        Self { document, fields: Vec::new(), page: None }
+        Self { document, fields: Vec::new(), page: None, stamp: 0 }
     }
 }
 

@@ -9,16 +9,16 @@ use lsa_core::{Csr, CsrView};
 use lsa_counts::{Bounds, Lexicon, merge_columns};
 use lsa_sparse::{transpose, zeroed};
 use lsa_store::{Container, Spill, Spilled, SpillingArray};
-use lsa_weight::{Local, Scheme, Weigher};
+use lsa_weight::Weigher;
 
 use super::plan::Plan;
 use super::tallied::Tallied;
 use super::weighers::statistics_of;
 use crate::budget::Place;
 use crate::error::Result;
+use crate::stored::bm25::BM25;
 use crate::stored::weights::StoredWeights;
 
-const BM25: Scheme = Scheme { local: Local::Bm25 { k1: 1.5, b: 0.75 }, ..Scheme::BM25 };
 const NAME: &str = "postings";
 
 pub(crate) struct PostingsWriter {

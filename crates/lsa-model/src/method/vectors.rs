@@ -78,6 +78,16 @@ impl Folded {
         points
     }
 
+    /// [`into_points`](Self::into_points), each scaled as a stored row is.
+    pub(crate) fn into_unit_points(self) -> Panel<f32> {
+        let scales = self.scales();
+        let mut points = self.into_points();
+        for (row, scale) in scales.into_iter().enumerate() {
+            points.row_mut(row).iter_mut().for_each(|value| *value *= scale);
+        }
+        points
+    }
+
     /// What makes each point of unit length; 0 for an empty row.
     fn scales(&self) -> Vec<f32> {
         let mut scales = match self.geometry {

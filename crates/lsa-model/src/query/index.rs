@@ -1,43 +1,109 @@
-//! The model as an index for search.
+//! A snapshot as an index for search.
 
-use lsa_core::Csr;
+use lsa_core::{Csr, once};
+use lsa_linalg::Panel;
+use lsa_neighbors::ROUNDING;
 use lsa_search::Index;
 
 use super::own_rows::Word;
+use super::snapshot::Snapshot;
 use crate::error::{ModelError, Result};
-use crate::model::Model;
+use crate::stored::bm25::TermWeight;
+use crate::stored::space::Space;
 
-/// A model, with what a batch of searches shares.
+/// A snapshot, with what a batch of searches shares.
 pub(crate) struct Searchable<'a> {
-    pub model: &'a Model,
-    pub graph: Option<Csr<f32>>,
+    snapshot: Snapshot<'a>,
+    graph: Option<&'a Csr<f32>>,
+}
+
+impl<'a> Searchable<'a> {
+    pub fn new(snapshot: Snapshot<'a>) -> Self {
+        Self { snapshot, graph: None }
+    }
+
+    /// With the neighbours that a thorough model has.
+    pub fn with_graph(self) -> Result<Self> {
+        let model = self.snapshot.model;
+        let size = model.info.documents;
+        let stored = model.graph.as_ref();
+        let graph = stored.map(|graph| once(&model.neighbors, || graph.all((size, size))));
+        Ok(Self { graph: graph.transpose()?, ..self })
+    }
+
+    fn space(&self, space: usize) -> Result<&Space> {
+        self.snapshot.model.spaces().nth(space).ok_or(ModelError::NoSpace)
+    }
+
+    /// The rows that are no gaps.
+    fn staying_rows(&self) -> usize {
+        self.documents() - self.snapshot.pending.map_or(0, |pending| pending.removed.len())
+    }
+
+    fn weight_now(&self, term: u32) -> Result<TermWeight> {
+        let Snapshot { model, pending } = self.snapshot;
+        let tokens = pending.map_or(model.info.tokens, |pending| pending.tokens);
+        Ok(TermWeight::new(self.df(term)?, self.staying_rows(), tokens))
+    }
 }
 
 impl Index for Searchable<'_> {
     type Error = ModelError;
 
     fn documents(&self) -> usize {
-        self.model.info.documents
+        self.snapshot.rows()
     }
 
     fn postings(&self, term: u32) -> Result<(&[u32], &[f32])> {
-        self.model.postings.row(term as usize)
+        self.snapshot.stored_postings(term)
+    }
+
+    /// Their values are counts.
+    fn later_postings(&self, term: u32) -> (Vec<u32>, Vec<f32>) {
+        let added = self.snapshot.change_of(term).into_iter().flat_map(|change| &change.added);
+        let (mut rows, mut counts): (Vec<_>, Vec<_>) = added.copied().unzip();
+        rows.reverse();
+        counts.reverse();
+        (rows, counts)
+    }
+
+    /// Any change alters every weight. A stored weight gives its count back, and so the weight that
+    /// a fresh fit would have.
+    fn weigher(&self, term: u32) -> Result<impl Fn(u32, f32) -> f32> {
+        let snapshot = self.snapshot;
+        let model = snapshot.model;
+        let df = snapshot.stored_holders(term)?;
+        let before = TermWeight::new(df, model.info.documents, model.info.tokens);
+        let now = self.weight_now(term)?;
+        let lengths = snapshot.pending.map(|_| model.counts.lengths()).transpose()?;
+        let are_whole = model.counts.are_whole();
+        Ok(move |row: u32, value: f32| {
+            let Some(lengths) = lengths else { return value };
+            let Some(&length) = lengths.get(row as usize) else {
+                let length = snapshot.added(row as usize).map_or(0.0, |added| added.length);
+                return now.of_count(value.into(), length);
+            };
+            let count = before.count_of(value, length);
+            now.of_count(if are_whole { (count + 0.5) as i64 as f64 } else { count }, length)
+        })
+    }
+
+    fn highest_weight(&self, term: u32) -> Result<f32> {
+        Ok(self.weight_now(term)?.idf as f32)
     }
 
     fn df(&self, term: u32) -> Result<usize> {
-        self.model.postings.row_len(term as usize)
+        self.snapshot.holders(term)
     }
 
     /// TF-IDF of unit length.
     fn terms_of(&self, document: usize) -> Result<Vec<(u32, f32)>> {
-        let words = self.model.words_of(document)?;
+        let words = self.snapshot.words_of(document)?;
         let weigh = |forms: &[Word]| {
             let term = forms[0].term;
             let count = forms.iter().map(|form| form.count).sum::<f64>();
-            Ok((
-                term,
-                (count.ln_1p() * (self.documents() as f64 / self.df(term)? as f64).ln()) as f32,
-            ))
+            let idf = (self.staying_rows() as f64 / self.df(term)? as f64).ln();
+            Ok((term, (count.ln_1p() * idf) as f32))
         };
         let mut terms =
             words.chunk_by(|a, b| a.term == b.term).map(weigh).collect::<Result<Vec<_>>>()?;
@@ -48,10 +114,27 @@ impl Index for Searchable<'_> {
     }
 
     fn point(&self, space: usize, document: usize, out: &mut [f32]) -> Result<()> {
-        self.model.spaces().nth(space).ok_or(ModelError::NoSpace)?.unit_point(document, out)
+        let Some(added) = self.snapshot.added(document) else {
+            return self.space(space)?.unit_point(document, out);
+        };
+        out.copy_from_slice(added.batch.points[space].row(added.at));
+        Ok(())
+    }
+
+    fn ceilings(&self, space: usize, units: &Panel<f32>, out: &mut Panel<f32>) -> Result<()> {
+        self.space(space)?.ceilings(units, out)?;
+        let Snapshot { model, pending: Some(pending) } = self.snapshot else { return Ok(()) };
+        let mut dots = Vec::new();
+        for query in 0..units.rows() {
+            let points = pending.added.iter().map(|row| row.batch.points[space].row(row.at));
+            lsa_linalg::row_dots(units.row(query), points, &mut dots);
+            let out = out.row_mut(query)[model.info.documents..].iter_mut();
+            out.zip(dots.drain(..)).for_each(|(out, dot)| *out = dot + ROUNDING);
+        }
+        Ok(())
     }
 
     fn graph(&self) -> Option<&Csr<f32>> {
-        self.graph.as_ref()
+        self.graph
     }
 }

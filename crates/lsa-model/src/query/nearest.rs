@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use lsa_linalg::Panel;
-use lsa_neighbors::{Hit, NO_SCORE, SparseIndex, top};
+use lsa_neighbors::{DenseIndex, Hit, NO_SCORE, SparseIndex, inverse_lengths, top};
+use lsa_search::Index;
 
+use super::index::Searchable;
 use super::search::Scope;
+use super::snapshot::Snapshot;
 use super::transform::{Transformed, Vectors};
 use crate::error::Result;
 use crate::method::vectors::Folded;
@@ -42,62 +45,73 @@ impl Model {
     /// The `n` other documents most like the one with this id. An empty document has none.
     /// Between documents that were cut into passages, the closest pair counts.
     pub fn similar(&self, id: &str, n: usize) -> Result<Vec<Hit>> {
-        self.similar_to_all(&[id], &[], n, Scope::default())
+        Snapshot::from(self).similar_to_all(&[id], &[], Scope::top(n))
     }
+}
 
-    /// [`similar`](Self::similar), by the mean cosine with the documents in `like`, less half of that
-    /// with those in `unlike`.
-    pub fn similar_to_all(
-        &self,
-        like: &[&str],
-        unlike: &[&str],
-        n: usize,
-        scope: Scope,
-    ) -> Result<Vec<Hit>> {
-        self.require_documents()?;
-        let mut scores = vec![0.0; self.info.documents];
-        let mut is_allowed = scope.among.map_or_else(|| vec![true; scores.len()], <[_]>::to_vec);
+impl Snapshot<'_> {
+    /// [`Model::similar`], by the mean cosine with the documents in `like`, less half of that with
+    /// those in `unlike`.
+    pub fn similar_to_all(self, like: &[&str], unlike: &[&str], scope: Scope) -> Result<Vec<Hit>> {
+        self.model.require_documents()?;
+        let mut scores = vec![0.0; self.rows()];
         let mut is_known = vec![false; scores.len()];
+        let mut given = Vec::new();
         for (ids, weight) in [(like, 1.0), (unlike, -0.5)] {
             for id in ids {
-                let rows = self.documents.rows(id)?;
+                let rows = self.rows_of(id)?;
                 for (row, cosine) in self.best_cosines(rows.clone())?.into_iter().enumerate() {
                     if cosine > NO_SCORE {
                         scores[row] += weight * cosine / ids.len() as f32;
                         is_known[row] |= weight > 0.0;
                     }
                 }
-                is_allowed[rows].fill(false);
+                given.push(rows);
             }
         }
+        given.into_iter().for_each(|rows| is_known[rows].fill(false));
+        let among = self.staying_among(scope.among);
         for (row, score) in scores.iter_mut().enumerate() {
-            *score = if is_allowed[row] && is_known[row] { *score } else { NO_SCORE };
+            let is_allowed = among.as_ref().is_none_or(|among| among.contains(row));
+            *score = if is_allowed && is_known[row] { *score } else { NO_SCORE };
         }
-        let mut hits = top(&scores, if self.documents.has_passages() { scores.len() } else { n });
-        self.documents.keep_passages(&mut hits, scope.passages)?;
-        hits.truncate(n);
+        let has_passages = self.model.documents.has_passages();
+        let mut hits = top(&scores, if has_passages { scores.len() } else { scope.top });
+        self.keep_passages(&mut hits, scope.passages)?;
+        hits.truncate(scope.top);
         Ok(hits)
     }
 
     /// Each row's highest cosine with one of these.
-    fn best_cosines(&self, rows: Range<usize>) -> Result<Vec<f32>> {
-        let mut best = vec![NO_SCORE; self.info.documents];
-        let mut take = |cosines: Panel<f32>| {
-            for scores in cosines.as_slice().chunks(self.info.documents) {
-                best.iter_mut().zip(scores).for_each(|(best, &score)| *best = best.max(score));
+    fn best_cosines(self, rows: Range<usize>) -> Result<Vec<f32>> {
+        let mut best = vec![NO_SCORE; self.rows()];
+        let mut take = |first_row: usize, cosines: Panel<f32>| {
+            for query in 0..cosines.rows() {
+                let pairs = best[first_row..].iter_mut().zip(cosines.row(query));
+                pairs.for_each(|(best, &score)| *best = best.max(score));
             }
         };
-        match &self.space {
-            Some(space) => {
-                let index = space.index()?;
-                let points = space.points()?;
-                batches(rows).for_each(|batch| take(index.cosines(points.get(batch, ..))));
+        let Some(space) = &self.model.space else {
+            let all = self.weighted_rows()?;
+            let index = SparseIndex::new(all.view());
+            batches(rows).for_each(|batch| take(0, index.cosines(all.slice_outer(batch))));
+            return Ok(best);
+        };
+        let index = Searchable::new(self);
+        let points = |rows: Range<usize>| -> Result<_> {
+            let mut points = Panel::zeros(rows.len(), space.dimensions());
+            for (at, row) in rows.enumerate() {
+                index.point(0, row, points.row_mut(at))?;
             }
-            None => {
-                let all = self.weighted_documents()?;
-                let index = SparseIndex::new(all.view());
-                batches(rows).for_each(|batch| take(index.cosines(all.slice_outer(batch))));
-            }
+            Ok(points)
+        };
+        let stored = self.model.info.documents;
+        let added = points(stored..self.rows())?;
+        let scales = inverse_lengths(added.view());
+        for batch in batches(rows) {
+            let own = points(batch)?;
+            take(0, space.index()?.cosines(own.view()));
+            take(stored, DenseIndex::new(added.view(), &scales).cosines(own.view()));
         }
         Ok(best)
     }

@@ -1,29 +1,19 @@
 //! Ranking the model's documents for a query.
 
-use lsa_core::Csr;
-use lsa_counts::Tally;
-use lsa_search::{Answer, Query, Ranker};
+use lsa_linalg::Panel;
+use lsa_neighbors::{Hit, SparseIndex};
+use lsa_search::{Answer, Blend, Ranker, RowSet};
+use lsa_sparse::SparseRows;
 use rayon::prelude::*;
 
+use super::asked::{Asked, Mode};
 use super::index::Searchable;
-use super::transform::Role;
-use crate::error::{ModelError, Result};
+use super::snapshot::Snapshot;
+use crate::error::Result;
 use crate::model::Model;
 
 /// Queries that are answered at once where each may have to rank every passage.
 const PASSAGE_BATCH: usize = 128;
-
-/// How documents are scored.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Mode {
-    /// Both of the others, with feedback from the best results.
-    #[default]
-    Blend,
-    /// The cosine in the model's space.
-    Latent,
-    /// BM25 over all terms.
-    Lexical,
-}
 
 /// How to search.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,18 +33,21 @@ impl SearchOptions {
     }
 }
 
-/// Which rows a question may give.
+/// Which rows a question may give, and how many.
 #[derive(Clone, Copy, Debug)]
 pub struct Scope<'a> {
-    /// For each row, whether it may be given. By default all may.
-    pub among: Option<&'a [bool]>,
+    /// The most rows.
+    pub top: usize,
+    /// The rows that may be given. By default all may.
+    pub among: Option<&'a RowSet>,
     /// The most passages of one document.
     pub passages: usize,
 }
 
-impl Default for Scope<'_> {
-    fn default() -> Self {
-        Self { among: None, passages: 1 }
+impl Scope<'_> {
+    /// So many of all documents, each by its best passage.
+    pub fn top(top: usize) -> Self {
+        Self { top, among: None, passages: 1 }
     }
 }
 
@@ -66,56 +59,73 @@ impl Model {
         queries: &[impl AsRef<str> + Sync],
         options: &SearchOptions,
     ) -> Result<Vec<Answer>> {
-        self.search_within(queries, options, Scope::default())
+        let snapshot = Snapshot::from(self);
+        let asked = snapshot.ask(queries, options.mode)?;
+        let labelled = self.labelled(&options.labels)?;
+        let scope = Scope { among: labelled.as_ref(), ..Scope::top(options.top) };
+        snapshot.search(&asked, options.mode, scope)
     }
 
-    /// [`search`](Self::search), within a scope.
-    pub fn search_within(
-        &self,
-        queries: &[impl AsRef<str> + Sync],
-        options: &SearchOptions,
+    fn labelled(&self, labels: &[String]) -> Result<Option<RowSet>> {
+        if labels.is_empty() {
+            return Ok(None);
+        }
+        let classes = self.lookups.classes(&self.documents)?;
+        let wanted = labels.iter().map(|label| classes.require(label));
+        let wanted = wanted.collect::<Result<Vec<_>>>()?;
+        let is_wanted = |&row: &usize| classes.of_row[row].is_some_and(|it| wanted.contains(&it));
+        Ok(Some((0..self.info.documents).filter(is_wanted).collect()))
+    }
+}
+
+impl Snapshot<'_> {
+    /// The best rows for each query, on all threads.
+    pub fn search(self, queries: &[Asked], mode: Mode, scope: Scope) -> Result<Vec<Answer>> {
+        self.search_with(queries, mode, scope, &Blend::default())
+    }
+
+    /// [`search`](Self::search), with other weights for a blend.
+    pub fn search_with(
+        self,
+        queries: &[Asked],
+        mode: Mode,
         scope: Scope,
+        blend: &Blend,
     ) -> Result<Vec<Answer>> {
-        self.require_documents()?;
-        let mut labelled = self.labelled(&options.labels)?;
-        let both = labelled.iter_mut().flatten().zip(scope.among.into_iter().flatten());
-        both.for_each(|(is_wanted, is_allowed)| *is_wanted &= is_allowed);
-        let scope = Scope { among: labelled.as_deref().or(scope.among), ..scope };
-        if !self.documents.has_passages() {
-            return self.search_among(&self.tally(queries)?, options, scope);
+        let among = self.staying_among(scope.among);
+        let rank = |queries: &[Asked], n: usize| match mode {
+            Mode::Latent => {
+                let nearest = self.by_meaning(queries, n, among.as_deref())?.into_iter();
+                Ok(nearest.map(|hits| Answer { hits, related: Vec::new() }).collect())
+            }
+            Mode::Lexical => self.by_words(queries, None, n, among.as_deref()),
+            Mode::Blend => self.by_words(queries, Some(blend), n, among.as_deref()),
+        };
+        if !self.model.documents.has_passages() {
+            return rank(queries, scope.top);
         }
-        let mut answers = Vec::with_capacity(queries.len());
+        let mut all = Vec::with_capacity(queries.len());
         for batch in queries.chunks(PASSAGE_BATCH) {
-            answers.extend(self.search_among(&self.tally(batch)?, options, scope)?);
+            all.extend(self.deep_enough(scope, |depth| rank(batch, depth))?);
         }
-        Ok(answers)
+        Ok(all)
     }
 
-    fn search_among(
-        &self,
-        tally: &Tally<f64>,
-        options: &SearchOptions,
-        Scope { among, passages }: Scope,
+    /// Ranks ever more passages, until each answer has enough documents.
+    fn deep_enough(
+        self,
+        scope: Scope,
+        rank: impl Fn(usize) -> Result<Vec<Answer>>,
     ) -> Result<Vec<Answer>> {
-        let rank = |n: usize| match options.mode {
-            Mode::Latent => {
-                let nearest = self.nearest(
-                    self.vectors(self.vocabulary.project(tally)?, Role::Query)?,
-                    n,
-                    among,
-                )?;
-                Ok(nearest.into_iter().map(|hits| Answer { hits, related: Vec::new() }).collect())
-            }
-            mode => self.by_words(tally, mode, n, among),
-        };
-        let mut depth = options.top;
+        let mut depth = scope.top;
         loop {
-            let (mut answers, mut is_short): (Vec<Answer>, _) = (rank(depth)?, false);
+            let mut answers = rank(depth)?;
+            let mut is_short = false;
             for Answer { hits, .. } in &mut answers {
-                let has_more = hits.len() == depth && depth < self.info.documents;
-                self.documents.keep_passages(hits, passages)?;
-                is_short |= has_more && hits.len() < options.top;
-                hits.truncate(options.top);
+                let has_more = hits.len() == depth && depth < self.rows();
+                self.keep_passages(hits, scope.passages)?;
+                is_short |= has_more && hits.len() < scope.top;
+                hits.truncate(scope.top);
                 hits.shrink_to_fit();
             }
             if !is_short {
@@ -125,62 +135,38 @@ impl Model {
         }
     }
 
-    fn labelled(&self, labels: &[String]) -> Result<Option<Vec<bool>>> {
-        if labels.is_empty() {
-            return Ok(None);
-        }
-        let classes = self.documents.classes()?;
-        let class = |label: &String| {
-            classes.find(label).ok_or_else(|| ModelError::UnknownLabel {
-                label: label.clone(),
-                known: classes.names.iter().take(30).cloned().collect(),
-            })
-        };
-        let wanted = labels.iter().map(class).collect::<Result<Vec<_>>>()?;
-        let is_wanted = |class: &Option<usize>| class.is_some_and(|class| wanted.contains(&class));
-        Ok(Some(classes.of_row.iter().map(is_wanted).collect()))
-    }
-
     fn by_words(
-        &self,
-        tally: &Tally<f64>,
-        mode: Mode,
+        self,
+        queries: &[Asked],
+        blend: Option<&Blend>,
         n: usize,
-        among: Option<&[bool]>,
+        among: Option<&RowSet>,
     ) -> Result<Vec<Answer>> {
-        let terms = self.vocabulary.project_to_terms(tally)?;
-        let size = self.info.documents;
-        let mut points = Vec::new();
-        let mut index = Searchable { model: self, graph: None };
-        if mode == Mode::Blend {
-            if let Some(space) = &self.space {
-                let weighted = self.weigh_as(self.vocabulary.project(tally)?, Role::Query)?;
-                points.push(space.fold_in(weighted)?.into_points());
-            }
-            if let Some(ensemble) = &self.ensemble {
-                let raw = self.vocabulary.project(tally)?.map(|&count| count as f32);
-                points.push(ensemble.fold_in(raw)?.into_points());
-            }
-            index.graph = self.graph.as_ref().map(|graph| graph.all((size, size))).transpose()?;
-        }
-        let answer = |ranker: &mut Ranker<_>, row: usize| {
-            let terms = entries(&terms, row);
-            match mode {
-                Mode::Blend => ranker.blend(
-                    &Query {
-                        terms,
-                        points: points.iter().map(|all| all.row(row).into()).collect(),
-                    },
-                    n,
-                ),
-                _ => Ok(Answer { hits: ranker.lexical(&terms, n)?, related: Vec::new() }),
-            }
+        let index = Searchable::new(self);
+        let index = if blend.is_some() { index.with_graph()? } else { index };
+        let answer = |ranker: &mut Ranker<_>, Asked { query, .. }: &Asked| match blend {
+            Some(blend) => ranker.blend_with(query, n, blend),
+            None => Ok(Answer { hits: ranker.lexical(&query.terms, n)?, related: Vec::new() }),
         };
-        (0..terms.rows()).into_par_iter().map_init(|| Ranker::new(&index, among), answer).collect()
+        queries.par_iter().map_init(|| Ranker::within(&index, among), answer).collect()
     }
-}
 
-fn entries(matrix: &Csr<f64>, row: usize) -> Vec<(u32, f32)> {
-    let row = matrix.slice_outer(row..row + 1);
-    row.indices().iter().zip(row.data()).map(|(&term, &count)| (term, count as f32)).collect()
+    fn by_meaning(
+        self,
+        queries: &[Asked],
+        n: usize,
+        among: Option<&RowSet>,
+    ) -> Result<Vec<Vec<Hit>>> {
+        if let Some(space) = &self.model.space {
+            let entry = |row: usize, at| queries[row].query.points.first().map_or(0.0, |it| it[at]);
+            let points = Panel::from_fn(queries.len(), space.dimensions(), entry);
+            return Ranker::within(&Searchable::new(self), among).latent(points.view(), n);
+        }
+        let rows = queries.iter().flat_map(|asked| asked.weights.clone()).map(SparseRows::from);
+        let rows = SparseRows::stack(rows.collect(), self.model.info.terms);
+        let marks = |among: &RowSet| (0..self.rows()).map(|row| among.contains(row)).collect();
+        let among: Option<Vec<bool>> = among.map(marks);
+        let index = SparseIndex::new(self.weighted_rows()?.view());
+        Ok(index.nearest(rows.view(), n, among.as_deref()))
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
-use lsa_core::Csr;
+use lsa_core::{Csr, once};
 use lsa_store::{Array, Container, SpillingArray, StoreError};
 use rayon::prelude::*;
 
@@ -15,6 +16,7 @@ pub(crate) struct StoredCounts {
     offsets: Array<u64>,
     indices: Array<u32>,
     values: Values,
+    lengths: OnceLock<Vec<f64>>,
 }
 
 /// Counts take the smaller type if that loses nothing.
@@ -31,7 +33,28 @@ impl StoredCounts {
         };
         let offsets = container.array("counts.offsets")?;
         require(offsets.len().checked_sub(1) == Some(rows), "counts")?;
-        Ok(Self { cols, offsets, indices: container.array("counts.indices")?, values })
+        let indices = container.array("counts.indices")?;
+        Ok(Self { cols, offsets, indices, values, lengths: OnceLock::new() })
+    }
+
+    /// Whether all counts are whole numbers.
+    pub fn are_whole(&self) -> bool {
+        matches!(self.values, Values::Small(_))
+    }
+
+    /// The sum of each row. They are added up when they are first needed.
+    pub fn lengths(&self) -> Result<&[f64]> {
+        let length = |ends: &[u64]| {
+            let entries = ends[0] as usize..ends[1] as usize;
+            Ok(match &self.values {
+                Values::Small(values) => {
+                    values.get(entries)?.iter().copied().map(u64::from).sum::<u64>() as f64
+                }
+                Values::Any(values) => values.get(entries)?.iter().sum(),
+            })
+        };
+        let all = || self.offsets()?.windows(2).map(length).collect::<Result<Vec<_>>>();
+        Ok(once(&self.lengths, all)?)
     }
 
     /// Where each row starts among the entries, and where the last one ends.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use bytemuck::Pod;
 use lsa_counts::Strings;
 use lsa_store::{Container, SpillingArray};
 
@@ -20,6 +21,8 @@ pub(crate) struct DocumentWriter {
     places: Option<SpillingArray<[u64; 2]>>,
     /// It ends at the last row that has a page.
     pages: SpillingArray<u32>,
+    /// It ends at the last row that has a stamp.
+    stamps: SpillingArray<u64>,
     rows: usize,
 }
 
@@ -44,6 +47,7 @@ impl DocumentWriter {
             fields: keep.fields.iter().map(field).collect::<Result<_>>()?,
             places: has_passages.then(|| SpillingArray::new(&budget.temp_dir, room)),
             pages: SpillingArray::new(&budget.temp_dir, room / 4),
+            stamps: SpillingArray::new(&budget.temp_dir, room / 4),
             rows: 0,
         })
     }
@@ -59,7 +63,8 @@ impl DocumentWriter {
 
     /// Adds rows. A column that they lack is empty, and one that the writer lacks is dropped.
     pub fn push(&mut self, rows: Catalog) -> Result<()> {
-        let Catalog { ids, labels, excerpts, texts, mut places, pages, mut fields, .. } = rows;
+        let Catalog { ids, labels, excerpts, texts, mut places, pages, stamps, mut fields, .. } =
+            rows;
         let len = ids.len();
         let blank = || std::iter::repeat_n("", len).collect();
         self.ids.push(ids)?;
@@ -78,10 +83,8 @@ impl DocumentWriter {
             places.resize(len, [0, 0]);
             column.push(places)?;
         }
-        if !pages.is_empty() {
-            self.pages.push(vec![0; self.rows - self.pages.written() as usize])?;
-            self.pages.push(pages)?;
-        }
+        push_sparse(&mut self.pages, self.rows, pages)?;
+        push_sparse(&mut self.stamps, self.rows, stamps)?;
         self.rows += len;
         Ok(())
     }
@@ -96,6 +99,7 @@ impl DocumentWriter {
             + texts
             + places
             + self.pages.bytes_in_memory()
+            + self.stamps.bytes_in_memory()
     }
 
     pub fn finish(
@@ -121,12 +125,29 @@ impl DocumentWriter {
         if self.pages.written() > 0 {
             self.pages.put(&mut container, "pages");
         }
+        if self.stamps.written() > 0 {
+            self.stamps.put(&mut container, "stamps");
+        }
         match self.places {
             Some(places) => places.put(&mut container, "passages"),
             None => container.put_array::<[u64; 2]>("passages", Vec::new()),
         }
         Ok(DocumentSections { container, resident })
     }
+}
+
+/// Writes values from a row on, to a column that ends at its last value other than 0.
+fn push_sparse<T: Pod + Default + PartialEq + Send + Sync>(
+    column: &mut SpillingArray<T>,
+    first_row: usize,
+    mut values: Vec<T>,
+) -> Result<()> {
+    if let Some(last) = values.iter().rposition(|value| *value != T::default()) {
+        values.truncate(last + 1);
+        column.push(vec![T::default(); first_row - column.written() as usize])?;
+        column.push(values)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn put_skipped(container: &mut Container, skipped: &[(String, u64)]) {

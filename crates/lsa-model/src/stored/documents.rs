@@ -28,6 +28,7 @@ pub struct Documents {
     places: Array<[u64; 2]>,
     /// As in a [`Catalog`].
     pages: Option<Array<u32>>,
+    stamps: Option<Array<u64>>,
     fields: Vec<(String, StringArray)>,
     skipped: Vec<(String, u64)>,
     first_term: Option<u8>,
@@ -74,6 +75,7 @@ impl Documents {
             excerpts,
             places,
             pages,
+            stamps: container.contains("stamps").then(|| container.array("stamps")).transpose()?,
             fields,
             skipped,
             first_term,
@@ -118,12 +120,21 @@ impl Documents {
 
     /// Each row's value of a field that was kept, or of `label`. The name's letter case is free.
     pub fn field(&self, name: &str) -> Result<Vec<&str>> {
+        Ok(self.column(name)?.iter().collect::<Result<_, _>>()?)
+    }
+
+    /// [`field`](Self::field), for one row.
+    pub fn field_of(&self, row: impl Into<RowId>, name: &str) -> Result<&str> {
+        Ok(self.column(name)?.get(row.into().0)?)
+    }
+
+    fn column(&self, name: &str) -> Result<&StringArray> {
         let all = || {
             self.fields.iter().map(|field| (&*field.0, &field.1)).chain([("label", &self.labels)])
         };
         let found = all().find(|field| field.0 == name);
         match found.or_else(|| all().find(|field| field.0.to_lowercase() == name.to_lowercase())) {
-            Some((_, values)) => Ok(values.iter().collect::<Result<_, _>>()?),
+            Some((_, values)) => Ok(values),
             None => Err(ModelError::UnknownField {
                 name: name.into(),
                 known: all().map(|field| field.0.into()).collect(),
@@ -229,16 +240,18 @@ impl Documents {
 
     /// The row of an id, or those of its passages.
     pub fn rows(&self, id: &str) -> Result<Range<usize>> {
-        let mut rows: Option<Range<usize>> = None;
-        for (row, candidate) in self.ids.iter().enumerate() {
-            match candidate? == id {
-                true => rows.get_or_insert(row..row).end += 1,
-                false if rows.is_some() => break,
-                false => {}
-            }
+        let is_other = |other: &Result<&str, _>| other.as_ref().is_ok_and(|other| *other != id);
+        match self.ids.iter().take_while(is_other).count() {
+            first if first < self.ids.len() => self.id(first).and(self.rows_from(first)),
+            _ => Err(ModelError::UnknownDocument { id: id.into(), example: self.id(0)?.into() }),
         }
-        let example = self.id(0)?;
-        rows.ok_or_else(|| ModelError::UnknownDocument { id: id.into(), example: example.into() })
+    }
+
+    /// The rows of the document that starts at a row.
+    pub(crate) fn rows_from(&self, first: usize) -> Result<Range<usize>> {
+        let places = self.places.all()?;
+        let later = (first + 1..places.len()).take_while(|&row| !starts_document(places, row));
+        Ok(first..first + 1 + later.count())
     }
 
     /// How many of the best rows to look through for a few typical documents.
@@ -248,20 +261,14 @@ impl Documents {
 
     /// Keeps the first hit of each document.
     pub fn keep_best_passages(&self, hits: &mut Vec<Hit>) -> Result<()> {
-        self.keep_passages(hits, 1)
+        if self.has_passages() { keep_passages(hits, 1, |row| self.id(row)) } else { Ok(()) }
     }
 
-    /// Keeps the first so many hits of each document.
-    pub fn keep_passages(&self, hits: &mut Vec<Hit>, most: usize) -> Result<()> {
-        if self.has_passages() {
-            let ids = hits.iter().map(|hit| self.id(hit.row)).collect::<Result<Vec<_>>>()?;
-            let mut ids = ids.into_iter();
-            let mut seen = BTreeMap::new();
-            hits.retain(|_| {
-                *seen.entry(ids.next()).and_modify(|count| *count += 1).or_insert(1) <= most
-            });
-        }
-        Ok(())
+    /// The stamp of the file that a row was read from, or 0. All documents of that file are here.
+    pub fn stamp(&self, row: impl Into<RowId>) -> Result<u64> {
+        let RowId(row) = row.into();
+        let stamps = self.stamps.as_ref().filter(|stamps| row < stamps.len());
+        Ok(stamps.map_or(Ok(0), |stamps| stamps.at(row))?)
     }
 
     pub(crate) fn keep(&self) -> Keep {
@@ -285,10 +292,12 @@ impl Documents {
         let places = rows.clone().filter(|_| self.has_passages()).map(|row| self.places.at(row));
         let pages =
             rows.clone().filter(|_| self.has_pages()).map(|row| Ok(self.page(row)?.unwrap_or(0)));
+        let stamps = rows.clone().filter(|_| self.stamps.is_some()).map(|row| self.stamp(row));
         let with_text: Vec<_> = rows.clone().filter(|_| self.texts.is_some()).collect();
         Ok(Catalog {
             texts: self.texts(&with_text, |text| text)?.into(),
             pages: pages.collect::<Result<_>>()?,
+            stamps: stamps.collect::<Result<_>>()?,
             ids: select(&self.ids)?,
             labels: select(&self.labels)?,
             excerpts: self.excerpts.as_ref().map(select).transpose()?,
@@ -299,4 +308,16 @@ impl Documents {
             fields: self.fields.iter().map(field).collect::<Result<_>>()?,
         })
     }
+}
+
+/// Keeps the first so many hits of each document, given the id of each row.
+pub(crate) fn keep_passages<'a>(
+    hits: &mut Vec<Hit>,
+    most: usize,
+    id: impl Fn(usize) -> Result<&'a str>,
+) -> Result<()> {
+    let mut ids = hits.iter().map(|hit| id(hit.row)).collect::<Result<Vec<_>>>()?.into_iter();
+    let mut seen = BTreeMap::new();
+    hits.retain(|_| *seen.entry(ids.next()).and_modify(|count| *count += 1).or_insert(1) <= most);
+    Ok(())
 }

@@ -19,11 +19,15 @@ pub struct ReadingNotes {
     pub folder: Option<String>,
     /// Whether that folder was the only input. Otherwise it is where the paths were typed.
     pub is_whole_folder: bool,
+    /// The options for reading that were given: each one's name and a value.
+    pub options: Vec<(String, String)>,
 }
 
 impl ReadingNotes {
     pub(crate) fn put(&self, container: &mut Container) {
-        let Self { text_fields, id_field, label_field, unit, folder, is_whole_folder } = self;
+        let Self { text_fields, id_field, label_field, unit, folder, is_whole_folder, options } =
+            self;
+        container.put_value("reading.options", options);
         container.put_value(
             "reading",
             &(text_fields, id_field, label_field, unit, folder, is_whole_folder),
@@ -34,7 +38,11 @@ impl ReadingNotes {
         let open = || {
             let (text_fields, id_field, label_field, unit, folder, is_whole_folder) =
                 container.value("reading")?;
-            Ok(Self { text_fields, id_field, label_field, unit, folder, is_whole_folder })
+            let options = match container.contains("reading.options") {
+                true => container.value("reading.options")?,
+                false => Vec::new(),
+            };
+            Ok(Self { text_fields, id_field, label_field, unit, folder, is_whole_folder, options })
         };
         container.contains("reading").then(open).transpose()
     }

@@ -1,11 +1,12 @@
 //! The latent space: a vector for each term and each row.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use lsa_core::{Csr, RowId, TermId};
+use lsa_core::{Csr, RowId, TermId, once};
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
-use lsa_neighbors::DenseIndex;
+use lsa_neighbors::{DenseIndex, Sketch};
 use lsa_sparse::drop_unused_columns;
 use lsa_store::{Array, Container};
 use rayon::prelude::*;
@@ -20,6 +21,11 @@ use crate::method::vectors::{DocumentVectors, Folded, Geometry, TermVectors};
 pub(crate) const MAIN: &str = "vectors";
 pub(crate) const ENSEMBLE: &str = "ensemble";
 
+/// More queries than this share one exact product more cheaply than each scans the sketch.
+const FEW_QUERIES: usize = 16;
+/// The vectors of fewer rows are scanned as they are.
+const SKETCHED_ROWS: usize = 1000;
+
 /// The vectors of a model's terms and rows, and the way from new rows to theirs.
 pub struct Space {
     pub(crate) fitted: Fitted,
@@ -32,6 +38,9 @@ pub struct Space {
     background: Array<f64>,
     /// The square roots of mixes.
     roots: OnceLock<Panel<f32>>,
+    sketch: OnceLock<Sketch>,
+    /// How often all rows were scanned without the sketch.
+    scans: AtomicUsize,
 }
 
 impl Space {
@@ -69,6 +78,8 @@ impl Space {
             scales: array("scales", info.documents, 1)?,
             background: container.array(&format!("{name}.background"))?,
             roots: OnceLock::new(),
+            sketch: OnceLock::new(),
+            scans: AtomicUsize::new(0),
         }))
     }
 
@@ -128,16 +139,40 @@ impl Space {
     }
 
     fn roots(&self) -> Result<&Panel<f32>> {
-        if self.roots.get().is_none() {
+        once(&self.roots, || {
             let own = Folded {
                 vectors: Panel::copy_of(self.documents()?),
                 empty: self.scales.all()?.par_iter().positions(|&scale| scale == 0.0).collect(),
                 geometry: self.geometry,
             };
-            // Not inside `get_or_init`: a waiting pool thread could take up another call of this.
-            self.roots.set(own.into_points()).ok();
+            Ok(own.into_points())
+        })
+    }
+
+    /// Overwrites the start of each row of `out` with numbers that the cosines of that row of
+    /// `units` cannot pass.
+    pub(crate) fn ceilings(&self, units: &Panel<f32>, out: &mut Panel<f32>) -> Result<()> {
+        let rows = self.scales.len();
+        if let Some(sketch) = self.sketch(units.rows())? {
+            let queries = out.par_rows_mut().enumerate();
+            queries.for_each(|(query, out)| sketch.ceilings(units.row(query), &mut out[..rows]));
+            return Ok(());
         }
-        Ok(self.roots.wait())
+        self.index()?.ceilings(units.view(), out.view_mut().get_mut(.., ..rows));
+        Ok(())
+    }
+
+    /// The sketch, if it is the quickest way for so many queries. Making it costs as much as several
+    /// queries, so the first, which may be the only one, goes without.
+    fn sketch(&self, queries: usize) -> Result<Option<&Sketch>> {
+        if queries > FEW_QUERIES || self.scales.len() < SKETCHED_ROWS {
+            return Ok(None);
+        }
+        if self.sketch.get().is_none() && self.scans.fetch_add(1, Relaxed) == 1 {
+            let point = |row, out: &mut [f32]| self.unit_point(row, out);
+            self.sketch.set(Sketch::new(self.scales.len(), self.dimensions, point)?).ok();
+        }
+        Ok(self.sketch.get())
     }
 
     /// One row of [`points`](Self::points), at unit length. Only that is read.

@@ -1,23 +1,32 @@
 //! The whole text of a model's rows, compressed a few at a time so that one can be read without the rest.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::path::Path;
 
 use lsa_counts::Strings;
 use lsa_store::{Array, Container, SpillingArray};
 use rayon::prelude::*;
+use zstd::bulk::{Compressor, Decompressor};
 
 use super::consistency::require;
 use crate::error::Result;
 
 /// A block ends with the row that takes it past this many bytes.
-const BLOCK_BYTES: usize = 32 << 10;
+const BLOCK_BYTES: usize = 8 << 10;
 /// It ends each text, and is no part of UTF-8.
 const END: u8 = 0xff;
 /// More than any record may have. It bounds what a forged block expands to.
 const MOST_BYTES: u64 = 2 << 30;
 /// About how many times as long text is as its compressed form.
 const EXPANSION: usize = 4;
+
+// Setting one of these up takes longer than a block does.
+thread_local! {
+    static PACKER: RefCell<Compressor<'static>> =
+        Compressor::new(1).expect("1 is a level of compression").into();
+    static UNPACKER: RefCell<Decompressor<'static>> = RefCell::default();
+}
 
 /// Its blocks are the same, in whatever batches the rows come.
 pub(crate) struct TextWriter {
@@ -84,7 +93,8 @@ fn pack(texts: &[&str]) -> Vec<u8> {
         plain.extend_from_slice(text.as_bytes());
         plain.push(END);
     }
-    let mut bytes = zstd::bulk::compress(&plain, 1).expect("compressing in memory cannot fail");
+    let packed = PACKER.with_borrow_mut(|packer| packer.compress(&plain));
+    let mut bytes = packed.expect("compressing in memory cannot fail");
     bytes.shrink_to_fit();
     bytes
 }
@@ -154,7 +164,8 @@ impl Block<'_> {
     /// Those of some of its rows; `None` unless they are whole, and it has as many as it should.
     fn texts(&self, wanted: &[usize]) -> Option<Vec<String>> {
         let size = zstd::zstd_safe::get_frame_content_size(self.bytes).ok()??;
-        let plain = zstd::bulk::decompress(self.bytes, size.min(MOST_BYTES) as usize).ok()?;
+        let most = size.min(MOST_BYTES) as usize;
+        let plain = UNPACKER.with_borrow_mut(|it| it.decompress(self.bytes, most)).ok()?;
         let ends: Vec<_> =
             memchr::memchr_iter(END, &plain).take(self.rows.len().saturating_add(1)).collect();
         let text = |row: &usize| {

@@ -113,11 +113,6 @@ impl Vocabulary {
         tally.project(self.shown.len(), |term| Ok(self.find(term)?.map(|column| column.0)))
     }
 
-    /// Counts of new text, by all of the model's terms.
-    pub(crate) fn project_to_terms(&self, tally: &Tally<f64>) -> Result<Csr<f64>> {
-        tally.project(self.terms.len(), |term| Ok(self.terms.find_sorted(term)?))
-    }
-
     pub(crate) fn lexicon(&self) -> Result<Lexicon> {
         let terms = self.terms.iter().collect::<Result<Strings, _>>()?;
         let spellings = self.spellings.iter().collect::<Result<_, _>>()?;

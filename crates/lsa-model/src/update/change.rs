@@ -138,15 +138,15 @@ impl Model {
         Ok((refold(self, tallied, changed, bounds, progress)?, drift))
     }
 
-    fn drift(&self, new: Option<&Collection>) -> Result<Drift> {
-        let usual_unknown = 1.0 - self.vocabulary.totals()?.iter().sum::<f64>() / self.info.tokens;
+    pub(super) fn drift(&self, new: Option<&Collection>) -> Result<Drift> {
+        let usual_unknown = 1.0 - self.lookups.known_tokens(&self.vocabulary)? / self.info.tokens;
         let mut drift = Drift { replaced: 0, unknown: 0.0, usual_unknown, new_labels: 0 };
         let Some(new) = new else { return Ok(drift) };
         let total = |matrix: &Csr<f64>| matrix.data().iter().sum::<f64>();
         let known_share = total(&self.vocabulary.project(&new.tally)?) / total(&new.tally.matrix);
         drift.unknown = (1.0 - known_share).max(0.0);
         if self.info.options.method.is_supervised() {
-            let own = self.documents.classes()?;
+            let own = self.lookups.classes(&self.documents)?;
             let labels = new.classes().names;
             drift.new_labels = labels.iter().filter(|label| own.find(label).is_none()).count();
         }

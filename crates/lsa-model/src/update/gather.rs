@@ -26,6 +26,8 @@ pub(super) struct Gather<'a> {
     new: Option<&'a Collection>,
     /// For each of the model's rows, whether it stays.
     stays: Vec<bool>,
+    /// The stamps of the rows that do not.
+    broken_stamps: HashSet<u64>,
     /// The documents that new ones take the place of.
     pub replaced: usize,
     pub removed_rows: usize,
@@ -47,8 +49,15 @@ impl<'a> Gather<'a> {
         let new_ids: HashSet<&str> = new.into_iter().flat_map(|new| new.ids().iter()).collect();
         let to_remove: HashSet<&str> = remove.iter().copied().collect();
         let mut met = HashSet::new();
-        let mut gather =
-            Self { model, new, stays: Vec::new(), replaced: 0, removed_rows: 0, budget };
+        let mut gather = Self {
+            model,
+            new,
+            stays: Vec::new(),
+            broken_stamps: HashSet::new(),
+            replaced: 0,
+            removed_rows: 0,
+            budget,
+        };
         for rows in gather.batches() {
             for row in rows {
                 let id = model.documents.id(row)?;
@@ -56,6 +65,9 @@ impl<'a> Gather<'a> {
                 met.extend(gone.copied());
                 gather.removed_rows += usize::from(to_remove.contains(id));
                 gather.stays.push(gone.is_none());
+                if gone.is_some() {
+                    gather.broken_stamps.insert(model.documents.stamp(row)?);
+                }
             }
             model.container.release_pages();
         }
@@ -92,7 +104,9 @@ impl<'a> Gather<'a> {
         let own = &self.model.documents;
         let mut writer = DocumentWriter::new(&own.keep(), own.has_passages(), self.budget)?;
         for rows in self.batches() {
-            writer.push(own.catalog(self.staying(rows))?)?;
+            let mut catalog = own.catalog(self.staying(rows))?;
+            catalog.clear_stamps(&self.broken_stamps);
+            writer.push(catalog)?;
             self.model.container.release_pages();
         }
         if let Some(new) = self.new {

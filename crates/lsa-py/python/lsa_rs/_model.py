@@ -109,6 +109,23 @@ class Model:
             self._native = _warn(self._native.remove(_texts(ids), keywords))
         return self
 
+    def sync(
+        self,
+        documents: Documents,
+        *,
+        ids: Column = None,
+        labels: Column = None,
+        **options: Unpack[o.AddKeywords],
+    ) -> Model:
+        """Makes this model hold just these documents, and returns it.
+
+        Of a folder, only the files that changed are read. It fits again once much has changed.
+        """
+        source = _input(documents, ids, labels)
+        with self._changing:
+            self._native = _warn(self._native.sync(source, options))
+        return self
+
     def transform(self, texts: Iterable[str]) -> Matrix:
         """A row for each text; sparse for the method `none`."""
         vectors = self._native.transform(_texts(as_list(texts, "the texts")))

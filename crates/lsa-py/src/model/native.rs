@@ -54,7 +54,7 @@ impl NativeModel {
 
     /// The size of a question that looks at each row once.
     fn rows(&self) -> usize {
-        self.0.parts().info().documents
+        self.0.snapshot().model().info().documents
     }
 }
 
@@ -110,6 +110,12 @@ impl NativeModel {
     fn remove(&self, py: Python, ids: Vec<String>, mut job: Job) -> Warned<Self> {
         let request = job.request()?;
         self.changed(py, job, |model| model.remove(&ids, &request))
+    }
+
+    fn sync(&self, py: Python, documents: Documents, mut job: Job) -> Warned<Self> {
+        let input = job.input(documents)?;
+        let request = job.request()?;
+        self.changed(py, job, |model| model.sync(input, &request).map(drop))
     }
 
     /// The vectors, dense or as the parts of a sparse matrix.
@@ -174,9 +180,12 @@ impl NativeModel {
     }
 
     fn search<'py>(&self, py: Python<'py>, query: &Bound<PyString>, mut job: Job) -> Rows<'py> {
-        let request = job.request()?;
+        let request: SearchRequest = job.request()?;
         let query = query.to_string_lossy();
-        self.ask(py, job, self.rows(), |model| model.search(&query, &request))
+        // Other searches read too little to gain from threads.
+        let may_scan = request.mode == Mode::Latent || Demands::of(&query).is_some();
+        let size = if may_scan { self.rows() } else { request.top };
+        self.ask(py, job, size, |model| model.search(&query, &request))
     }
 
     fn search_each<'py>(&self, py: Python<'py>, queries: Documents, mut job: Job) -> Rows<'py> {
@@ -293,7 +302,7 @@ impl NativeModel {
         let input = job.input(table)?;
         let request = job.request()?;
         job.run(py, LARGE, |context| {
-            let input = input.read_as_for(self.0.parts());
+            let input = input.read_as_for(self.0.snapshot().model());
             let sheet = context.read_sheet(input, output.as_deref(), &request)?;
             let annotated = self.0.with_context(context).annotate(sheet)?;
             let mut lines = Vec::new();

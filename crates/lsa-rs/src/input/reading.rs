@@ -20,6 +20,7 @@ pub(crate) fn entries(
             document: Document { id, label, text },
             fields: reader.take_kept().into_iter().flatten().collect(),
             page: reader.page(),
+            stamp: reader.stamp(),
         });
         Some(entry)
     })
@@ -50,11 +51,12 @@ pub(crate) fn count(
         ..input.options(context)
     };
     let paths = input.paths().to_vec();
-    let mut reader = input.open(&options)?;
+    let request = input.read.clone();
+    let mut reader = input.open(&options)?.stamped();
     let mut intake = Intake::read(entries(&mut reader), &text, keep, fit, budget, context)?;
     let skipped = reader.summary().skipped.iter().map(|(&reason, &count)| (reason.into(), count));
     intake.set_skipped(&skipped.collect::<Vec<_>>());
-    intake.set_reading(&remembered::notes(&paths, &options, reader.summary()));
+    intake.set_reading(&remembered::notes(&paths, &request, reader.summary()));
     note_reading(reader, context);
     note_copies(intake.copies(), context);
     note_language(intake.analyzer(), context);
@@ -101,30 +103,40 @@ pub(crate) fn new_documents(model: &Model, input: Input, context: &Context) -> R
     Ok(collection)
 }
 
-/// Reads documents to add to a model. Those without ids are numbered on from the model's.
+/// Reads documents to add to a model. Those without ids are numbered on from `highest`.
 pub(crate) fn additions(
     model: &Model,
     input: Input,
+    highest: u64,
     budget: &Budget,
     context: &Context,
 ) -> Result<Collection> {
-    let highest = model.highest_number()?;
     if let Some(counts) = matrix::read(&input, Some(model), budget, context)? {
         let has_ids = input.read.matrix.ids.is_some();
         return Ok(if has_ids { counts } else { counts.numbered_after(highest) });
     }
     let input = input.read_as_for(model);
-    let options = ReadOptions {
-        kept_fields: model.documents().field_names().map(String::from).collect(),
-        may_lack_kept_fields: true,
-        memory: Some(budget.memory),
-        ..input.options(context)
-    };
+    let options = options_to_join(model, &input, budget, context);
     let mut reader =
         input.open(&remembered::for_additions(model, options))?.numbered_after(highest);
     let new = model.read_additions(entries(&mut reader), budget, context)?;
     note_reading(reader, context);
     Ok(new)
+}
+
+/// How to read documents that will be a model's own.
+pub(super) fn options_to_join(
+    model: &Model,
+    input: &Input,
+    budget: &Budget,
+    context: &Context,
+) -> ReadOptions {
+    ReadOptions {
+        kept_fields: model.documents().field_names().map(String::from).collect(),
+        may_lack_kept_fields: true,
+        memory: Some(budget.memory),
+        ..input.options(context)
+    }
 }
 
 /// Hands text to `consume` a few megabytes at a time.
@@ -141,10 +153,13 @@ pub(crate) fn for_each_batch(
     Ok(())
 }
 
-fn note_reading(reader: Reader, context: &Context) {
+pub(super) fn note_reading(reader: Reader, context: &Context) {
     let summary = reader.summary();
     summary.broken.iter().for_each(|problem| context.warn(format!("skipped {problem}")));
     warn_of_unread(&summary.unread, context);
+    if summary.documents == 0 {
+        return;
+    }
     let documents = counted(summary.documents as usize, "document");
     let units: Vec<_> = summary.units.iter().map(ToString::to_string).collect();
     let mut note = format!("Read {documents}, one per {}", units.join(" or "));

@@ -128,7 +128,7 @@ impl Model {
     pub fn annotate(&self, sheet: Sheet) -> Result<Annotated> {
         let Sheet { table, names, path, output, request, .. } = sheet;
         let mut names = names.to_vec();
-        let (columns, themes) = match self.parts.info().fitted.labeller() {
+        let (columns, themes) = match self.parts()?.info().fitted.labeller() {
             Some(labeller) if request.clustering.clusters.is_none() => {
                 names.extend(
                     coding::FURTHER_COLUMNS.map(|name| format!("{}{name}", request.prefix)),
@@ -160,10 +160,10 @@ impl Model {
         request: &AnnotateRequest,
     ) -> Result<(Vec<Vec<Value>>, String)> {
         let clustering = request.clustering.options(self.context.seed())?;
-        let themes = self.ask(lsa_analysis::themes(&self.parts, &clustering))?;
+        let themes = self.ask(lsa_analysis::themes(self.parts()?, &clustering))?;
         let texts: Vec<&str> =
             table.rows.iter().map(|row| row.text.as_deref().unwrap_or_default()).collect();
-        let mut found = self.ask(lsa_analysis::annotate(&self.parts, &themes, &texts))?;
+        let mut found = self.ask(lsa_analysis::annotate(self.parts()?, &themes, &texts))?;
         found
             .iter_mut()
             .for_each(|found| _ = found.take_if(|found| !request.labels.accepts(found.strength)));

@@ -27,10 +27,10 @@ impl Context {
 impl Model {
     /// A row for each topic. Those that were merged have the same name.
     pub fn codebook(&self) -> Result<Vec<CodebookRow>> {
-        self.ask(self.parts.theme_notes())?;
+        self.ask(self.parts()?.theme_notes())?;
         let options = TopicOptions { documents: 1, ..TopicOptions::default() };
         let row = |mut topic: Topic| {
-            let words = topic.positive.terms.iter().map(|term| Ok(self.parts.term(term.id)?));
+            let words = topic.positive.terms.iter().map(|term| Ok(self.parts()?.term(term.id)?));
             Ok(CodebookRow {
                 theme: topic.id,
                 words: words.collect::<Result<Vec<_>>>()?.join(", "),
@@ -39,7 +39,7 @@ impl Model {
                 name: topic.name,
             })
         };
-        let topics = self.ask(lsa_analysis::dimensions(&self.parts, &options))?;
+        let topics = self.ask(lsa_analysis::dimensions(self.parts()?, &options))?;
         self.ask(topics.into_iter().map(row).collect::<Result<_>>())
     }
 
@@ -76,8 +76,8 @@ impl Model {
     /// Takes the names in a codebook's columns `theme` and `name`, without a refit. One name on several
     /// rows merges them, and an empty one drops the theme. Clones are not changed.
     pub fn apply_codebook(&mut self, path: &Path) -> Result<()> {
-        self.ask(self.parts.theme_notes())?;
-        let renamed = about(Some(path.display()), self.parts.with_names(&read_names(path)?))?;
+        self.ask(self.parts()?.theme_notes())?;
+        let renamed = about(Some(path.display()), self.parts()?.with_names(&read_names(path)?))?;
         let notes = renamed.theme_notes()?;
         let topics = renamed.info().dimensions();
         let themes = (0..topics).filter(|&topic| notes.theme_of(topic) == Some(topic)).count();
@@ -87,7 +87,7 @@ impl Model {
             "The model now has {}: {merged} merged into others, and {dropped} dropped.",
             counted(themes, "theme")
         ));
-        self.parts = renamed.into();
+        self.replace_parts(renamed);
         Ok(())
     }
 }

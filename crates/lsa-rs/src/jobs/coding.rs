@@ -22,9 +22,9 @@ pub(super) fn columns(
 ) -> Result<Vec<Vec<Value>>> {
     let texts: Vec<&str> =
         table.rows.iter().map(|row| row.text.as_deref().unwrap_or_default()).collect();
-    let counts = model.parts.count(&texts)?;
-    let mut guesses = guesses(&model.parts, &model.parts.transform_counts(counts.clone())?)?;
-    let weighted = model.parts.weigh(counts)?;
+    let counts = model.parts()?.count(&texts)?;
+    let mut guesses = guesses(model.parts()?, &model.parts()?.transform_counts(counts.clone())?)?;
+    let weighted = model.parts()?.weigh(counts)?;
     let coded = table.rows.iter().zip(&mut guesses).filter(|(row, _)| row.label.is_some());
     coded.for_each(|(_, guess)| *guess = None);
     let mut ranks = vec![Value::Empty; texts.len()];

@@ -11,8 +11,8 @@ impl Model {
     /// A row for each member of each group of copies and near-copies.
     pub fn duplicates(&self) -> Result<Vec<Duplicate>> {
         self.context.update("comparing", 0, None)?;
-        let groups = self.ask(lsa_analysis::duplicates(&self.parts))?;
-        let documents = self.parts.documents();
+        let groups = self.ask(lsa_analysis::duplicates(self.parts()?))?;
+        let documents = self.parts()?.documents();
         let spans = self.ask(documents.spans())?;
         let row = |(member, group): (&lsa_analysis::Duplicate, usize)| {
             let row = spans[member.document].start;

@@ -31,20 +31,20 @@ impl Model {
     }
 
     fn eval_labels(&self, test_set: Input) -> Result<Evaluation> {
-        let test_set = reading::new_documents(&self.parts, test_set, &self.context)?;
+        let test_set = reading::new_documents(self.parts()?, test_set, &self.context)?;
         let ClassScores { accuracy, macro_f1 } =
-            self.ask(lsa_analysis::score_classes(&self.parts, &test_set))?;
+            self.ask(lsa_analysis::score_classes(self.parts()?, &test_set))?;
         Ok(Evaluation::Labels { accuracy, macro_f1 })
     }
 
     fn eval_search(&self, request: &EvalRequest) -> Result<Evaluation> {
         let judged = queries::judged(&request.judgements, &self.context)?;
-        self.ask(self.parts.require_documents())?;
-        let ids = self.ask(self.parts.documents().ids())?;
+        self.ask(self.parts()?.require_documents())?;
+        let ids = self.ask(self.parts()?.documents().ids())?;
         self.ask(queries::check_documents(&judged, ids.into_iter(), &self.context))?;
         let mode = request.mode.map(Into::into).unwrap_or_default();
         let options = SearchOptions { mode, ..SearchOptions::top(request.top.unwrap_or(DEPTH)) };
-        let scores = self.ask(lsa_analysis::score_retrieval(&self.parts, &judged, &options))?;
+        let scores = self.ask(lsa_analysis::score_retrieval(self.parts()?, &judged, &options))?;
         Ok(Evaluation::Search(Retrieval {
             queries: judged.len(),
             map: scores.map,
@@ -56,16 +56,16 @@ impl Model {
     }
 
     fn eval_clusters(&self, request: &EvalRequest) -> Result<Evaluation> {
-        let labels = self.ask(self.parts.documents().classes())?.names.len();
+        let labels = self.ask(self.parts()?.documents().classes())?.names.len();
         if labels == 0 {
             return self.ask(Err(ModelError::NoLabels));
         }
         let clusters = request.clustering.clusters.unwrap_or(labels);
         let options = request.clustering.options(self.context.seed())?;
         let options = KMeansOptions { clusters: Some(clusters), ..options };
-        let found = self.ask(lsa_analysis::cluster(&self.parts, &options))?;
+        let found = self.ask(lsa_analysis::cluster(self.parts()?, &options))?;
         let ClusterScores { nmi, ari, matched_accuracy } =
-            self.ask(lsa_analysis::score_clusters(&self.parts, &found))?;
+            self.ask(lsa_analysis::score_clusters(self.parts()?, &found))?;
         Ok(Evaluation::Clusters { clusters, nmi, ari, matched_accuracy })
     }
 
@@ -77,11 +77,11 @@ impl Model {
         };
         let pairs = request.pairs.iter().map(|path| {
             let pairs = lsa_io::read_word_pairs(path)?;
-            row(path, "spearman", lsa_analysis::score_pairs(&self.parts, &pairs))
+            row(path, "spearman", lsa_analysis::score_pairs(self.parts()?, &pairs))
         });
         let analogies = request.analogies.iter().map(|path| {
             let analogies = lsa_io::read_analogies(path)?;
-            row(path, "accuracy", lsa_analysis::score_analogies(&self.parts, &analogies))
+            row(path, "accuracy", lsa_analysis::score_analogies(self.parts()?, &analogies))
         });
         pairs.chain(analogies).collect()
     }

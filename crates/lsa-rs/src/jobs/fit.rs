@@ -70,7 +70,8 @@ impl Context {
         if counted.spills() {
             note_spilling(&budget, self);
         }
-        let parts = about(name, counted.fit(earlier.as_ref().map(Model::parts), self))?;
+        let parts =
+            about(name, counted.fit(earlier.as_ref().map(Model::parts).transpose()?, self))?;
         describe_fit(parts.info(), self);
         Ok(parts)
     }

@@ -1,7 +1,9 @@
 //! What all searches share: the rows that they may give, and the row of each hit.
 
-use lsa_core::RowId;
-use lsa_model::Hit;
+use std::sync::Arc;
+
+use lsa_analysis::{Condition, Relation};
+use lsa_model::{Hit, RowSet};
 
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -9,22 +11,39 @@ use crate::request::HitsRequest;
 use crate::rows::Match;
 
 impl Model {
-    /// For each row, whether it meets the conditions; `None` if there are none.
-    pub(super) fn allowed_rows(&self, request: &HitsRequest) -> Result<Option<Vec<bool>>> {
-        if request.full_text && !self.parts.documents().has_texts() {
+    /// The rows that meet the conditions; `None` if there are no conditions.
+    pub(super) fn allowed_rows(&self, request: &HitsRequest) -> Result<Option<Arc<RowSet>>> {
+        let snapshot = self.snapshot();
+        if request.full_text && !snapshot.model().documents().has_texts() {
             let problem =
                 "the model holds no whole texts for --full-text; fit it anew, without --no-text";
             return self.ask(Err(Error::input(problem)));
         }
         let HitsRequest { conditions, date_order, .. } = request;
-        let rows = || lsa_analysis::rows_where(&self.parts, conditions, date_order.map(Into::into));
+        let rows = || self.filters.rows_where(snapshot, conditions, date_order.map(Into::into));
         self.ask((!conditions.is_empty()).then(rows).transpose())
     }
 
+    /// The rows that have one of these labels. A label that no row has is an error.
+    pub(super) fn labelled_rows(&self, labels: &[String]) -> Result<RowSet> {
+        let mut rows = RowSet::with_capacity(self.snapshot().rows());
+        for label in labels {
+            let values = vec![label.clone()];
+            let has_it = [Condition { field: "label".into(), relation: Relation::Is, values }];
+            let found = self.ask(self.filters.rows_where(self.snapshot(), &has_it, None))?;
+            if found.is_clear() {
+                self.ask(self.parts()?.documents().classes().and_then(|all| all.require(label)))?;
+            }
+            rows.union_with(&found);
+        }
+        Ok(rows)
+    }
+
     pub(super) fn rows_of(&self, hits: &[Hit], request: &HitsRequest) -> Result<Vec<Match>> {
-        let documents = self.parts.documents();
+        let snapshot = self.snapshot();
         let row = |(hit, rank): (&Hit, usize)| {
-            let row = RowId(hit.row);
+            let (documents, row) = snapshot.locate(hit.row);
+            let place = snapshot.place_of(hit.row)?;
             let passage = documents.passage(row)?;
             Ok(Match {
                 query: None,
@@ -46,8 +65,8 @@ impl Model {
                 text: request.full_text.then(|| documents.text(row)).transpose()?,
                 matched: None,
                 related: None,
-                document: documents.document_of(row)?,
-                row,
+                row: place.0,
+                document: place.1,
             })
         };
         hits.iter().zip(1..).map(row).collect()

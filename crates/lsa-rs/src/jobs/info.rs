@@ -10,9 +10,9 @@ use crate::rows::{Figures, Info};
 impl Model {
     /// Its options, sizes and convergence. This checks the whole of its file.
     pub fn info(&self) -> Result<Info> {
-        self.ask(self.parts.verify())?;
-        let info = self.parts.info();
-        let documents = self.parts.documents();
+        self.ask(self.parts()?.verify())?;
+        let info = self.parts()?.info();
+        let documents = self.parts()?.documents();
         let lsa_model::Info { options, analyzer, .. } = info;
         let shape = &analyzer.shape;
         let is_lpi = matches!(options.method, Method::Lpi(_));
@@ -22,7 +22,7 @@ impl Model {
             terms: info.terms,
             k: info.dimensions(),
             converged: info.fitted.converged(),
-            empty_documents: self.ask(self.parts.empty_documents())?,
+            empty_documents: self.ask(self.parts()?.empty_documents())?,
             terms_before_pruning: info.all_terms,
             tokens: info.tokens.round() as u64,
             passages: analyzer.passages.map(|_| info.documents),
@@ -53,17 +53,17 @@ impl Model {
 
     /// Its stop words, in byte order.
     pub fn stop_words(&self) -> impl Iterator<Item = &str> {
-        self.parts.info().analyzer.stop_words.iter().map(String::as_str)
+        self.snapshot().model().info().analyzer.stop_words.iter().map(String::as_str)
     }
 
     /// The id of each of its rows; for a passage followed by `#` and its first character.
     pub fn ids(&self) -> Result<Vec<String>> {
-        let name = |row: usize| Ok(self.ask(self.parts.documents().name(row))?.into());
-        (0..self.parts.info().documents).map(name).collect()
+        let name = |row: usize| Ok(self.ask(self.parts()?.documents().name(row))?.into());
+        (0..self.parts()?.info().documents).map(name).collect()
     }
 
     /// The most common spelling of each of its terms.
     pub fn terms(&self) -> Result<Vec<&str>> {
-        (0..self.parts.info().terms).map(|term| self.ask(self.parts.term(term))).collect()
+        (0..self.parts()?.info().terms).map(|term| self.ask(self.parts()?.term(term))).collect()
     }
 }

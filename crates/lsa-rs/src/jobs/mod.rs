@@ -17,6 +17,7 @@ mod report;
 mod search;
 mod similar;
 mod similarity;
+mod sync;
 mod texts;
 mod themes;
 mod update;

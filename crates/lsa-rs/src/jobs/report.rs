@@ -19,7 +19,7 @@ impl Model {
             clusters: request.clusters,
             seed: self.context.seed(),
         };
-        self.ask(options.page(&self.parts, &self.context))
+        self.ask(options.page(self.parts()?, &self.context))
     }
 
     /// Writes the [`report`](Self::report) to a file, and returns it too. `-` is standard output.
@@ -27,7 +27,7 @@ impl Model {
         self.context.writing(self.path.as_slice(), path, &[], Product::Report)?;
         let page = self.report(request)?;
         files::write(path, |out| out.write_all(page.as_bytes()))?;
-        let holds = match self.parts.documents().has_excerpts() {
+        let holds = match self.parts()?.documents().has_excerpts() {
             true => "It holds excerpts of the documents",
             false => "It holds no running text",
         };

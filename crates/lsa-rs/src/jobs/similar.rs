@@ -2,8 +2,7 @@
 
 use lsa_analysis::Scored;
 use lsa_core::TermId;
-use lsa_linalg::Panel;
-use lsa_model::{Geometry, Transformed, Vectors};
+use lsa_model::{Geometry, Mode};
 
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -30,8 +29,8 @@ impl Model {
         let [like, unlike] =
             [like, unlike].map(|ids| ids.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         let among = self.allowed_rows(&request.hits)?;
-        let scope = request.hits.scope(among.as_deref());
-        let hits = self.ask(self.parts.similar_to_all(&like, &unlike, request.top, scope))?;
+        let scope = request.hits.scope(request.top, among.as_deref());
+        let hits = self.ask(self.snapshot().similar_to_all(&like, &unlike, scope))?;
         if hits.is_empty() {
             self.context.warn(match among {
                 Some(_) => "no results: no other document with known words meets the conditions",
@@ -48,7 +47,8 @@ impl Model {
         request: &SimilarRequest,
     ) -> Result<Vec<Match>> {
         request.validate()?;
-        let space = self.ask(self.parts.space())?;
+        let snapshot = self.snapshot();
+        let space = self.ask(snapshot.model().space())?;
         let k = space.dimensions();
         let is_mix = space.geometry() == Geometry::Mixes;
         if vector.len() != k
@@ -58,17 +58,10 @@ impl Model {
             return Err(Error::usage(format!("the vector must have {k} finite numbers{sign}")));
         }
         let among = self.allowed_rows(&request.hits)?;
-        let scope = request.hits.scope(among.as_deref());
-        let documents = self.parts.documents();
-        let depth =
-            if documents.has_passages() { self.parts.info().documents } else { request.top };
-        let vectors = Vectors::Dense(Panel::from_fn(1, k, |_, at| vector[at]));
-        let found =
-            self.parts.nearest(Transformed { vectors, empty: Vec::new() }, depth, scope.among);
-        let mut hits = self.ask(found)?.concat();
-        self.ask(documents.keep_passages(&mut hits, scope.passages))?;
-        hits.truncate(request.top);
-        self.ask(self.rows_of(&hits, &request.hits))
+        let scope = request.hits.scope(request.top, among.as_deref());
+        let asked = self.ask(snapshot.ask_by_vector(vector))?;
+        let answer = self.ask(snapshot.search(&[asked], Mode::Latent, scope))?.remove(0);
+        self.ask(self.rows_of(&answer.hits, &request.hits))
     }
 
     /// The words nearest to the sum of `plus`, less `minus`.
@@ -89,9 +82,9 @@ impl Model {
         let [plus, minus] =
             [plus, minus].map(|words| words.iter().map(String::as_str).collect::<Vec<_>>());
         let found =
-            self.ask(lsa_analysis::similar_words(&self.parts, &plus, &minus, request.top))?;
+            self.ask(lsa_analysis::similar_words(self.parts()?, &plus, &minus, request.top))?;
         let row = |(Scored { id: term, score }, rank): (Scored<TermId>, usize)| {
-            Ok(SimilarWord { rank, word: self.ask(self.parts.term(term))?.into(), score, term })
+            Ok(SimilarWord { rank, word: self.ask(self.parts()?.term(term))?.into(), score, term })
         };
         found.into_iter().zip(1..).map(row).collect()
     }

@@ -40,7 +40,7 @@ impl Model {
         mut take: impl FnMut(Vec<Similarity<'a>>) -> Result<()>,
     ) -> Result<()> {
         let mut pairs = pairs_among(texts.len(), request)?;
-        let comparison = lsa_analysis::comparison(&self.parts, texts, self.context.seed());
+        let comparison = lsa_analysis::comparison(self.parts()?, texts, self.context.seed());
         let mut comparison = self.ask(comparison)?;
         let mut lacks_cosine = false;
         let mut has_baseline = false;

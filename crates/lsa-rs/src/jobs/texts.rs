@@ -18,8 +18,8 @@ impl Model {
         request: &LabelRequest,
     ) -> Result<Vec<Label>> {
         request.validate()?;
-        let new = reading::new_documents(&self.parts, documents.into(), &self.context)?;
-        let predictions = self.ask(lsa_analysis::classify(&self.parts, &new))?;
+        let new = reading::new_documents(self.parts()?, documents.into(), &self.context)?;
+        let predictions = self.ask(lsa_analysis::classify(self.parts()?, &new))?;
         let unlabelled = predictions.iter().filter(|prediction| prediction.is_none()).count();
         warn_of_empty(unlabelled, "document", &self.context);
         let rows = new.ids().iter().zip(predictions).map(|(id, prediction)| Label {
@@ -53,8 +53,9 @@ impl Model {
             found.into_iter().map(|keyword| (keyword.word, keyword.score)).unzip()
         };
         reading::for_each_batch(texts.into(), &self.context, |batch| {
-            let used = self.ask(lsa_analysis::keywords(&self.parts, batch, request.top))?;
-            let implied = || lsa_analysis::related_words(&self.parts, batch, request.top);
+            let used = self.ask(lsa_analysis::keywords(self.parts()?, batch, request.top))?;
+            let parts = self.parts()?;
+            let implied = || lsa_analysis::related_words(parts, batch, request.top);
             let mut implied =
                 self.ask(request.related.then(implied).transpose())?.into_iter().flatten();
             let row = |(entry, used): (&Entry, Vec<Keyword>)| {
@@ -85,7 +86,7 @@ impl Model {
         let mut has_any = false;
         reading::for_each_batch(texts.into(), &self.context, |batch| {
             let found =
-                self.ask(lsa_analysis::cohesion(&self.parts, batch, request.unit.into()))?;
+                self.ask(lsa_analysis::cohesion(self.parts()?, batch, request.unit.into()))?;
             has_any |= found.iter().any(|text| text.mean.is_some());
             let rows = batch.iter().zip(found);
             take(

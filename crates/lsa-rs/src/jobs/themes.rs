@@ -16,13 +16,13 @@ impl Model {
     pub fn topics(&self, request: &TopicsRequest) -> Result<Vec<Topic>> {
         request.validate()?;
         let &TopicsRequest { top, documents, relevance, first } = request;
-        let has_mixes = self.parts.info().fitted.geometry() == Some(Geometry::Mixes);
+        let has_mixes = self.parts()?.info().fitted.geometry() == Some(Geometry::Mixes);
         refuse(
             &[("--relevance", relevance.is_some() && !has_mixes)],
             "to a model that is not PLSI",
         )?;
         let options = TopicOptions { terms: top, documents, relevance };
-        let topics = self.ask(lsa_analysis::topics(&self.parts, &options))?;
+        let topics = self.ask(lsa_analysis::topics(self.parts()?, &options))?;
         let examples = |rows: &[Scored<RowId>]| self.examples(rows.iter().map(|row| row.id));
         let row = |topic: lsa_analysis::Topic| {
             let mut documents = examples(&topic.positive.documents)?;
@@ -52,14 +52,14 @@ impl Model {
 
     /// How common each topic is in each group of documents.
     pub fn topics_by(&self, groups: &GroupRequest) -> Result<Vec<GroupShare>> {
-        let themes = self.ask(lsa_analysis::topic_themes(&self.parts))?;
+        let themes = self.ask(lsa_analysis::topic_themes(self.parts()?))?;
         self.by_group(&themes, Source::Topic, groups)
     }
 
     /// Groups the documents, and names each group by its words.
     pub fn cluster(&self, request: &ClusterRequest) -> Result<Clustering> {
         let found = self.find_clusters(request)?;
-        let documents = self.parts.documents();
+        let documents = self.parts()?.documents();
         let cluster = |(at, cluster): (usize, &lsa_analysis::Cluster)| {
             Ok(Cluster {
                 cluster: ThemeId(at),
@@ -99,7 +99,7 @@ impl Model {
         request.validate()?;
         refuse(&[("--related", request.related)], "with --by")?;
         let found =
-            self.ask(lsa_analysis::group_words(&self.parts, &groups.options(), request.top))?;
+            self.ask(lsa_analysis::group_words(self.parts()?, &groups.options(), request.top))?;
         let row = |lsa_analysis::GroupWords { group, words }| {
             let (terms, scores) = words.into_iter().map(|word| (word.word, word.score)).unzip();
             GroupWords { group, terms, scores }
@@ -110,7 +110,7 @@ impl Model {
     fn find_clusters(&self, request: &ClusterRequest) -> Result<Clusters> {
         let options = request.options(self.context.seed())?;
         self.context.update("clustering", 0, None)?;
-        let found = self.ask(lsa_analysis::cluster(&self.parts, &options))?;
+        let found = self.ask(lsa_analysis::cluster(self.parts()?, &options))?;
         if request.clusters.is_none() {
             let clusters = counted(found.clusters.len(), "cluster");
             self.context.note(format!("Chose {clusters}; --clusters sets the number."));
@@ -124,7 +124,7 @@ impl Model {
         source: fn(ThemeId) -> Source,
         groups: &GroupRequest,
     ) -> Result<Vec<GroupShare>> {
-        let shares = self.ask(lsa_analysis::themes_by(&self.parts, themes, &groups.options()))?;
+        let shares = self.ask(lsa_analysis::themes_by(self.parts()?, themes, &groups.options()))?;
         let row = |share: lsa_analysis::GroupShare| {
             let (theme, sign) = themes.source(share.theme);
             let lift = share.lift();
@@ -150,11 +150,11 @@ impl Model {
     }
 
     fn words(&self, terms: impl Iterator<Item = TermId>) -> Result<Vec<String>> {
-        terms.map(|term| Ok(self.parts.term(term)?.into())).collect()
+        terms.map(|term| Ok(self.parts()?.term(term)?.into())).collect()
     }
 
     fn examples(&self, rows: impl Iterator<Item = RowId>) -> Result<Vec<Example>> {
-        let documents = self.parts.documents();
+        let documents = self.parts()?.documents();
         let example = |row| {
             let excerpt = documents.excerpt(row)?.map(String::from);
             Ok(Example { id: documents.id(row)?.into(), excerpt })

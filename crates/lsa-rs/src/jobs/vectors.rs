@@ -85,7 +85,7 @@ impl VectorFormat {
 impl Model {
     /// The vector of each text.
     pub fn transform(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Transformed> {
-        self.ask(self.parts.transform(texts))
+        self.ask(self.snapshot().transform(texts))
     }
 
     /// Hands over the ids and vectors of new documents, some at a time, as they are read.
@@ -101,10 +101,10 @@ impl Model {
             Ok(visit_dense(&ids, &found.vectors, &mut take)?)
         };
         if input.matrix_file()?.is_some() {
-            let counts = reading::new_documents(&self.parts, input, &self.context)?;
+            let counts = reading::new_documents(self.parts()?, input, &self.context)?;
             hand_over(
                 counts.ids().iter().collect(),
-                self.ask(self.parts.transform_counted(&counts))?,
+                self.ask(self.parts()?.transform_counted(&counts))?,
             )?;
         } else {
             reading::for_each_batch(input, &self.context, |batch| {
@@ -154,7 +154,7 @@ impl Model {
             numbers.extend_from_slice(vectors.as_slice());
             count(ids)
         })?;
-        let vectors = numbers.chunks(self.parts.info().dimensions());
+        let vectors = numbers.chunks(self.parts()?.info().dimensions());
         let rows: Vec<_> = all_ids.iter().map(String::as_str).zip(vectors).collect();
         format.save(path, "id", &rows)
     }
@@ -162,8 +162,8 @@ impl Model {
     /// A copy of the vectors of its [`ids`](Self::ids) or of its [`terms`](Self::terms).
     pub fn vectors(&self, what: VectorsOf) -> Result<Panel<f32>> {
         self.ask(match what {
-            VectorsOf::Documents => self.parts.document_vectors().map(Panel::copy_of),
-            VectorsOf::Terms => self.parts.term_vectors(),
+            VectorsOf::Documents => self.parts()?.document_vectors().map(Panel::copy_of),
+            VectorsOf::Terms => self.parts()?.term_vectors(),
         })
     }
 
@@ -174,12 +174,12 @@ impl Model {
         let vectors = self.vectors(what)?;
         let (column, names): (_, Result<NamedRows>) = match what {
             VectorsOf::Documents => {
-                let named = |row| Ok((self.parts.documents().name(row)?, row));
+                let named = |row| Ok((self.parts()?.documents().name(row)?, row));
                 ("id", (0..vectors.rows()).map(named).collect())
             }
             VectorsOf::Terms => {
-                let named = |term: TermId| Ok((self.parts.term(term)?.into(), term.0));
-                let terms = self.ask(self.parts.vocabulary().by_frequency())?;
+                let named = |term: TermId| Ok((self.parts()?.term(term)?.into(), term.0));
+                let terms = self.ask(self.parts()?.vocabulary().by_frequency())?;
                 ("word", terms.into_iter().map(named).collect())
             }
         };

@@ -39,7 +39,7 @@ pub use themes::{
 pub use update::{AddRequest, RemoveRequest};
 pub use window::{Decay, Side, WindowRequest};
 
-pub use lsa_analysis::{Condition, Relation};
+pub use lsa_analysis::{Condition, Demands, Relation};
 pub use lsa_counts::{Frequency, LanguageChoice, Ngrams, Pattern};
 pub use lsa_io::{Encoding, InputFormat, Unit};
 pub use lsa_model::TopicCount;

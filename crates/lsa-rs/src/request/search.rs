@@ -1,7 +1,7 @@
 //! Searching a model.
 
 use lsa_analysis::Condition;
-use lsa_model::Scope;
+use lsa_model::{RowSet, Scope};
 
 use super::checks::at_least_one;
 use super::choice::choice;
@@ -40,8 +40,8 @@ pub struct HitsRequest {
 
 impl HitsRequest {
     /// `among` is what its conditions allow.
-    pub(crate) fn scope<'a>(&self, among: Option<&'a [bool]>) -> Scope<'a> {
-        Scope { among, passages: self.per_document.unwrap_or(Scope::default().passages) }
+    pub(crate) fn scope<'a>(&self, top: usize, among: Option<&'a RowSet>) -> Scope<'a> {
+        Scope { top, among, passages: self.per_document.unwrap_or(1) }
     }
 }
 
