@@ -89,5 +89,10 @@ pub(crate) fn quote(
 }
 
 pub(crate) fn with_single_spaces(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = match text.is_ascii() && !text.contains('\x0b') {
+        // This is several times as quick, but takes no vertical tab for a space.
+        true => text.split_ascii_whitespace().collect(),
+        false => text.split_whitespace().collect(),
+    };
+    words.join(" ")
 }

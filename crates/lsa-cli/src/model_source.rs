@@ -31,11 +31,19 @@ impl ModelSource {
 
     /// For a command that reads no other documents: a saved model has no use for these options.
     pub fn refuse_unused_options(&self) -> Result<()> {
-        let options = [
-            ("an option for reading documents", self.read != ReadRequest::default()),
-            ("an option for fitting", self.fit != FitRequest::default()),
-        ];
-        if self.is_saved() { refuse(&options, "to a saved model") } else { Ok(()) }
+        self.refuse_if_saved(
+            "an option for reading documents",
+            self.read != ReadRequest::default(),
+        )?;
+        self.refuse_fit_options()
+    }
+
+    fn refuse_fit_options(&self) -> Result<()> {
+        self.refuse_if_saved("an option for fitting", self.fit != FitRequest::default())
+    }
+
+    fn refuse_if_saved(&self, option: &str, is_given: bool) -> Result<()> {
+        refuse(&[(option, is_given && self.is_saved())], "to a saved model")
     }
 
     /// For a command whose reading options also serve its other input.
@@ -44,10 +52,7 @@ impl ModelSource {
             let documents = self.input(std::slice::from_ref(&self.path));
             return context.fit(documents, &self.fit.clone().for_purpose(purpose));
         }
-        refuse(
-            &[("an option for fitting", self.fit != FitRequest::default())],
-            "to a saved model",
-        )?;
+        self.refuse_fit_options()?;
         context.open_for_one_job(&self.path)
     }
 

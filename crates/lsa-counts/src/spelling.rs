@@ -109,13 +109,18 @@ impl Analyzer {
         let stemmers: Vec<_> = stemmed().filter_map(Language::stemmer).collect();
         let stems_korean = self.tokenizer == Tokenizer::Prose
             && stemmed().any(|language| language.name() == "korean");
-        let stop_words: hashbrown::HashSet<&str> =
-            self.stop_words.iter().map(String::as_str).collect();
+        // A table of the stop words is not worth making for a query.
+        let table: Option<hashbrown::HashSet<&str>> = (spellings.len() > self.stop_words.len())
+            .then(|| self.stop_words.iter().map(String::as_str).collect());
+        let is_stop_word = |word: &str| match &table {
+            Some(table) => table.contains(word),
+            None => self.stop_words.contains(word),
+        };
         Strings::build(spellings.len(), |index, out| {
             let folded = self.fold(&spellings[index]);
             let negated = if is_prose && self.negations { folded.split_once(' ') } else { None };
             let word = negated.map_or(&*folded, |(_, word)| word);
-            if stop_words.contains(word) || !(self.numbers || word.contains(char::is_alphabetic)) {
+            if is_stop_word(word) || !(self.numbers || word.contains(char::is_alphabetic)) {
                 return out.push("");
             }
             if is_prose && is_address(word) {

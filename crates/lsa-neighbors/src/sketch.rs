@@ -3,7 +3,7 @@
 //! A scan is as slow as the memory that it reads, and a sketch is an eighth of the vectors' size.
 //! The error of each row is known, so the bounds always hold and a search by them stays exact.
 
-use lsa_sparse::vectorized;
+use lsa_sparse::{prefetch, vectorized, zeroed};
 use rayon::prelude::*;
 
 /// Rows whose numbers lie side by side, one in each lane of a SIMD register.
@@ -16,10 +16,17 @@ const MIDDLE: i16 = 8;
 const STEP: f32 = 0.335;
 /// More than rounding can move a cosine.
 pub const ROUNDING: f32 = 1e-4;
-/// Blocks of one task.
-const TASK: usize = 128;
+/// The rows of one task.
+const TASK: usize = 4096;
+/// A task reads from so many places at once, since one stream leaves the memory mostly idle.
+const STREAMS: usize = 4;
+/// Each stream is fetched so many lines ahead.
+const AHEAD: usize = 24;
 
-type Words = [u16; LANES];
+/// One word of each row of a block, which fills a line of the cache.
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+#[repr(align(64))]
+struct Words([u16; LANES]);
 
 /// A rough copy of some unit vectors.
 #[derive(Clone, Debug)]
@@ -41,7 +48,7 @@ impl Sketch {
         point: impl Fn(usize, &mut [f32]) -> Result<(), E> + Sync,
     ) -> Result<Self, E> {
         let words = dimensions.div_ceil(PER_WORD);
-        let mut codes = vec![[0; LANES]; rows.div_ceil(LANES) * words];
+        let mut codes = zeroed(rows.next_multiple_of(TASK) / LANES * words);
         let mut errors = vec![0.0; rows];
         let blocks = codes.par_chunks_mut(words).zip(errors.par_chunks_mut(LANES)).enumerate();
         let encode_block = |(block, (codes, errors)): (usize, (&mut [Words], &mut [f32]))| {
@@ -57,7 +64,7 @@ impl Sketch {
                 let squares = levels.iter().map(|&level| i32::from(level - MIDDLE).pow(2));
                 longest = longest.max((squares.sum::<i32>() as f32).sqrt());
                 for (words, levels) in codes.iter_mut().zip(levels.chunks(PER_WORD)) {
-                    words[lane] = levels.iter().rfold(0, |word, &level| word << 4 | level as u16);
+                    words.0[lane] = levels.iter().rfold(0, |word, &level| word << 4 | level as u16);
                 }
             }
             Ok(longest)
@@ -87,17 +94,16 @@ impl Sketch {
         let factor = step(self.dimensions) / scale;
         let offset = 0.5 * sum as f32 * factor + own_error + ROUNDING;
 
-        let parts = out.par_chunks_mut(TASK * LANES).zip(self.errors.par_chunks(TASK * LANES));
-        parts.zip(self.codes.par_chunks(TASK * whole.len())).for_each(|((out, errors), codes)| {
+        let parts = out.par_chunks_mut(TASK).zip(self.errors.par_chunks(TASK));
+        let codes = self.codes.par_chunks(TASK / LANES * whole.len());
+        parts.zip(codes).for_each(|((out, errors), codes)| {
             vectorized(
                 #[inline(always)]
                 || {
-                    let blocks = out.chunks_mut(LANES).zip(errors.chunks(LANES));
-                    for ((out, errors), codes) in blocks.zip(codes.chunks(whole.len())) {
-                        let dots = dots(codes, whole, start);
-                        for ((out, error), &dot) in out.iter_mut().zip(errors).zip(&dots) {
-                            *out = f32::from(dot) * factor + offset + error * (1.0 + own_error);
-                        }
+                    let dots = dots(codes, whole, start);
+                    let dots = dots.as_flattened().as_flattened();
+                    for ((out, error), &dot) in out.iter_mut().zip(errors).zip(dots) {
+                        *out = f32::from(dot) * factor + offset + error * (1.0 + own_error);
                     }
                 },
             )
@@ -109,19 +115,40 @@ fn step(dimensions: usize) -> f32 {
     STEP / (dimensions as f32).sqrt()
 }
 
-/// The sums may wrap around on the way, since their final values fit.
+/// The dot products of a task's rows, by stream, block and lane.
 #[inline(always)]
-fn dots(codes: &[Words], query: &[[i16; PER_WORD]], start: i16) -> [i16; LANES] {
-    let mut sums = [start; LANES];
-    for (words, factors) in codes.iter().zip(query) {
-        for (sum, word) in sums.iter_mut().zip(words) {
-            for (at, &factor) in factors.iter().enumerate() {
-                let level = (word >> (4 * at) & 15) as i16;
-                *sum = sum.wrapping_add(level.wrapping_mul(factor));
+fn dots(
+    codes: &[Words],
+    query: &[[i16; PER_WORD]],
+    start: i16,
+) -> [[[i16; LANES]; TASK / LANES / STREAMS]; STREAMS] {
+    const BLOCKS: usize = TASK / LANES / STREAMS;
+    let mut dots = [[[0; LANES]; BLOCKS]; STREAMS];
+    for block in 0..BLOCKS {
+        let words: [&[Words]; STREAMS] = std::array::from_fn(|stream| {
+            &codes[(stream * BLOCKS + block) * query.len()..][..query.len()]
+        });
+        let mut sums = [[start; LANES]; STREAMS];
+        for (at, factors) in query.iter().enumerate() {
+            for (sums, words) in sums.iter_mut().zip(words) {
+                prefetch(words.as_ptr().wrapping_add(at + AHEAD));
+                add_products(sums, &words[at], factors);
             }
         }
+        dots.iter_mut().zip(sums).for_each(|(dots, sums)| dots[block] = sums);
     }
-    sums
+    dots
+}
+
+/// The sums may wrap around on the way, since their final values fit.
+#[inline(always)]
+fn add_products(sums: &mut [i16; LANES], words: &Words, factors: &[i16; PER_WORD]) {
+    for (sum, word) in sums.iter_mut().zip(&words.0) {
+        for (at, &factor) in factors.iter().enumerate() {
+            let level = (word >> (4 * at) & 15) as i16;
+            *sum = sum.wrapping_add(level.wrapping_mul(factor));
+        }
+    }
 }
 
 /// Gives each number the nearest level, and returns the length of what that loses.

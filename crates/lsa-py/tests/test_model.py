@@ -239,3 +239,13 @@ def test_a_codebook_duplicates_and_the_words_of_groups(example, tmp_path):
     assert "orbit" in words["space"]
     copies = Model.fit(["cats purr", "dogs bark", "Cats purr!"], k=2).duplicates()
     assert [row["id"] for row in copies] == ["1", "3"]
+
+
+def test_sync_follows_a_folder_and_a_table(tmp_path):
+    for name, text in {"a": "cats purr", "b": "dogs bark", "c": "cows moo"}.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    model = Model.fit(tmp_path)
+    (tmp_path / "b.txt").rename(tmp_path / "d.txt")
+    assert model.sync(tmp_path).ids == ["a.txt", "c.txt", "d.txt"]
+    assert model.sync(["owls hoot", "cats purr", "bees hum"], ids=[7, 8, 9]).ids == ["7", "8", "9"]
+    assert model.search("owls", mode="latent")[0]["id"] == "7"

@@ -47,6 +47,15 @@ impl Context {
     }
 
     pub(crate) fn budget(&self) -> Result<Budget> {
+        self.budget_of(memory::allowed(self.memory))
+    }
+
+    /// [`budget`](Self::budget), for jobs that may be tiny and many.
+    pub(crate) fn recent_budget(&self) -> Result<Budget> {
+        if self.memory.is_some() { self.budget() } else { self.budget_of(memory::lately_allowed()) }
+    }
+
+    fn budget_of(&self, memory: u64) -> Result<Budget> {
         let temp_dir = match &self.temp_dir {
             Some(folder) if folder.is_dir() => folder.clone(),
             Some(folder) => {
@@ -55,7 +64,7 @@ impl Context {
             }
             None => std::env::temp_dir(),
         };
-        Ok(Budget { memory: memory::allowed(self.memory), temp_dir })
+        Ok(Budget { memory, temp_dir })
     }
 
     /// The same context for a job that reads `inputs`, and writes `output` if that harms none of them.

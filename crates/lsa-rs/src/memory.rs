@@ -1,5 +1,8 @@
 //! How much memory this process can still get.
 
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The addresses that a thread reserves. Most are faer's, which takes twice a usual processor's cache.
@@ -11,6 +14,15 @@ pub(crate) fn allowed(asked: Option<u64>) -> u64 {
     let memory = asked.or_else(|| Some(available()? / 5 * 4)).unwrap_or(u64::MAX);
     // A buffer that grows reserves up to twice the addresses that it uses.
     memory.min(addresses_left().map_or(u64::MAX, |left| left / 3 * 2))
+}
+
+/// What [`allowed`] gave by default a moment ago. Asking the system takes longer than a small change.
+pub(crate) fn lately_allowed() -> u64 {
+    static LAST: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = last().filter(|(when, _)| when.elapsed() < Duration::from_millis(200));
+    let (when, bytes) = known.unwrap_or_else(|| (Instant::now(), allowed(None)));
+    last().insert((when, bytes)).1
 }
 
 /// How many threads to start under `ulimit -v` or `ulimit -d`. `None` if neither is set.

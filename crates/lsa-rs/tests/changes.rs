@@ -50,7 +50,8 @@ fn requests(mode: Mode) -> Vec<SearchRequest> {
 
 #[track_caller]
 fn assert_alike(got: &[Match], expected: &[Match]) {
-    let facts = |hit: &Match| (hit.id.clone(), hit.row, hit.document, hit.excerpt.clone(), hit.bm25);
+    let facts =
+        |hit: &Match| (hit.id.clone(), hit.row, hit.document, hit.excerpt.clone(), hit.bm25);
     assert_eq!(Vec::from_iter(got.iter().map(facts)), Vec::from_iter(expected.iter().map(facts)));
     for (got, expected) in got.iter().zip(expected) {
         assert!((got.score - expected.score).abs() < 1e-4, "{got:?} {expected:?}");
@@ -97,7 +98,8 @@ fn searches_equal_those_of_a_fresh_fit_and_of_the_saved_model() {
 
 #[test]
 fn numbers_and_errors_follow_what_the_model_holds_now() {
-    let mut model = Model::fit(["cats purr", "dogs bark", "cows moo"], &Default::default()).unwrap();
+    let mut model =
+        Model::fit(["cats purr", "dogs bark", "cows moo"], &Default::default()).unwrap();
     model.remove(&["3"], &QUICKLY).unwrap();
     assert!(model.remove(&["1", "3"], &QUICKLY).unwrap_err().to_string().contains("`3`"));
     model.add(["owls hoot"], &Default::default()).unwrap();

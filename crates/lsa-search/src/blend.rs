@@ -5,24 +5,22 @@
 //! each as a share of the best. Since cosines add only so much, they are computed in the order of
 //! the lexical scores, and only until no further document could reach the top.
 
-use lsa_linalg::Panel;
 use lsa_neighbors::{Hit, TopN};
-use lsa_sparse::vectorized;
 
-use crate::{Cosines, Index, Query, Ranker, make_unit};
+use crate::mixer::{Mixer, ROUNDING};
+use crate::{Index, Query, Ranker};
 
-/// Several latent spaces together count this many times as much as one.
-const SEVERAL_SPACES: f32 = 4.0 / 3.0;
 /// Documents that give feedback.
 const LENDERS: usize = 8;
+/// A term is too common to lend if more than this part of the documents hold it, and so many.
+const COMMON_PART: usize = 10;
+const COMMON_AT_LEAST: usize = 1000;
 /// The part of the score that comes from a document's neighbours, if there is a graph.
 const NEIGHBORS: f32 = 0.25;
 /// The neighbours that are sought for a document that the graph lacks.
 const SOUGHT_NEIGHBORS: usize = 15;
 /// The best documents by words, among which feedback and the best cosine are sought.
 const SEEDS: usize = 50;
-/// More than rounding can move a score.
-const ROUNDING: f32 = 1e-5;
 
 /// The weights of a blend.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +37,7 @@ pub struct Blend {
 
 impl Default for Blend {
     fn default() -> Self {
-        Self { meaning: 0.3, feedback: 1.0, lent_terms: 40, sharpness: 8 }
+        Self { meaning: 0.2, feedback: 2.0, lent_terms: 40, sharpness: 8 }
     }
 }
 
@@ -50,87 +48,6 @@ pub struct Answer {
     pub hits: Vec<Hit>,
     /// The terms that feedback added, the heaviest first.
     pub related: Vec<u32>,
-}
-
-/// The query in one latent space.
-struct Direction<'a, I> {
-    cosines: Cosines<'a, I>,
-    unit: Vec<f32>,
-    /// The cosine that counts in full.
-    best: f32,
-}
-
-/// Makes a document's score of its lexical share and its cosines.
-struct Mixer<'a, I> {
-    directions: Vec<Direction<'a, I>>,
-    /// The part of the score that each space has, and that the words have.
-    per_space: f32,
-    words: f32,
-}
-
-impl<'a, I: Index> Mixer<'a, I> {
-    fn new(index: &'a I, query: &Query, blend: &Blend) -> Self {
-        let direction = |(space, point): (usize, &Vec<f32>)| {
-            let mut unit = point.clone();
-            make_unit(&mut unit);
-            Direction { cosines: Cosines::new(index, space), unit, best: 1.0 }
-        };
-        let spaces = query.points.len() as f32;
-        let per_space = blend.meaning * (SEVERAL_SPACES / spaces).min(1.0);
-        let directions = query.points.iter().enumerate().map(direction).collect();
-        Self { directions, per_space, words: 1.0 - spaces * per_space }
-    }
-
-    fn calibrate(&mut self, seeds: &[Hit]) -> Result<(), I::Error> {
-        for Direction { cosines, unit, best } in &mut self.directions {
-            let mut all = seeds.iter().map(|seed| cosines.of(unit, seed.row));
-            *best = all.try_fold(0.1f32, |best, cosine| Ok(best.max(cosine?.unwrap_or(0.0))))?;
-        }
-        Ok(())
-    }
-
-    /// Turns the query toward the lenders.
-    fn turn(&mut self, index: &I, lenders: &[Hit]) -> Result<(), I::Error> {
-        for (space, Direction { unit, .. }) in self.directions.iter_mut().enumerate() {
-            let mut point = unit.clone();
-            for lender in lenders {
-                index.point(space, lender.row, &mut point)?;
-                unit.iter_mut().zip(&point).for_each(|(own, lent)| *own += lender.score * lent);
-            }
-            make_unit(unit);
-        }
-        Ok(())
-    }
-
-    /// `by_words` is the part of the score that the document's words give it.
-    fn score(&mut self, document: usize, by_words: f32) -> Result<f32, I::Error> {
-        self.directions.iter_mut().try_fold(by_words, |score, Direction { cosines, unit, best }| {
-            let cosine = cosines.of(unit, document)?.unwrap_or(0.0);
-            Ok(score + self.per_space * (cosine / *best).clamp(0.0, 1.0))
-        })
-    }
-
-    /// Adds to each document's score the most that its cosines can give.
-    fn add_ceilings(&self, index: &I, scores: &mut [f32]) -> Result<(), I::Error> {
-        let mut ceilings = Panel::zeros(1, scores.len());
-        for (space, Direction { unit, best, .. }) in self.directions.iter().enumerate() {
-            index.ceilings(
-                space,
-                &Panel::from_fn(1, unit.len(), |_, at| unit[at]),
-                &mut ceilings,
-            )?;
-            let (most, factor) = (self.per_space + ROUNDING, self.per_space / best);
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (score, ceiling) in scores.iter_mut().zip(ceilings.row(0)) {
-                        *score += (ceiling * factor + ROUNDING).max(0.0).min(most);
-                    }
-                },
-            );
-        }
-        Ok(())
-    }
 }
 
 impl<'a, I: Index> Ranker<'a, I> {
@@ -148,8 +65,8 @@ impl<'a, I: Index> Ranker<'a, I> {
     ) -> Result<Answer, I::Error> {
         let seeds = self.lexical(&query.terms, SEEDS)?;
         let Some(&first) = seeds.first() else { return Ok(Answer::default()) };
-        let mut mixer = Mixer::new(self.index, query, blend);
-        mixer.calibrate(&seeds)?;
+        let mut mixer = Mixer::new(self.index, query, blend.meaning);
+        mixer.calibrate(self, &seeds)?;
 
         let mut lenders = TopN::new(LENDERS);
         for seed in &seeds {
@@ -159,7 +76,7 @@ impl<'a, I: Index> Ranker<'a, I> {
         let total: f32 = lenders.iter().map(|hit| hit.score.powi(blend.sharpness)).sum();
         lenders.iter_mut().for_each(|hit| hit.score = hit.score.powi(blend.sharpness) / total);
         mixer.turn(self.index, &lenders)?;
-        mixer.calibrate(&seeds)?;
+        mixer.calibrate(self, &seeds)?;
         let lent = self.lent_terms(&lenders, blend.lent_terms)?;
 
         let mut scores = std::mem::take(&mut self.scores);
@@ -203,12 +120,13 @@ impl<'a, I: Index> Ranker<'a, I> {
             all.extend(terms.map(|(term, weight)| (term, lender.score * weight)));
         }
         all.sort_by_key(|entry| entry.0);
+        // A term that one document holds can bring no other, and a common one costs more than it tells.
+        let useful = 2..=(self.index.documents() / COMMON_PART).max(COMMON_AT_LEAST);
         let mut heaviest = TopN::above(n, 0.0);
         for entries in all.chunk_by(|a, b| a.0 == b.0) {
             let term = entries[0].0;
             let weight = entries.iter().map(|entry| entry.1).sum();
-            // A term that only one document holds can bring no other.
-            if weight >= heaviest.floor() && self.index.df(term)? > 1 {
+            if weight >= heaviest.floor() && useful.contains(&self.index.df(term)?) {
                 heaviest.offer(term as usize, weight);
             }
         }
@@ -219,7 +137,7 @@ impl<'a, I: Index> Ranker<'a, I> {
         let head = self.best(lexical, n.saturating_mul(4).max(SEEDS), 0.0);
         let Some(scale) = head.first().map(|hit| mixer.words / hit.score) else { return Ok(head) };
         let mut best = TopN::above(n, 0.0);
-        for hit in &head {
+        for hit in self.fetching(&head) {
             best.offer(hit.row, mixer.score(hit.row, scale * hit.score)?);
         }
         best.tighten();
@@ -232,7 +150,7 @@ impl<'a, I: Index> Ranker<'a, I> {
         }
         let affordable = self.affordable_cosines().max(2 * head.len());
         if let Some(contenders) = self.few_above(lexical, least(&best, mixer), affordable) {
-            for hit in contenders.iter().skip(head.len()) {
+            for hit in self.fetching(contenders.get(head.len()..).unwrap_or_default()) {
                 if hit.score < least(&best, mixer) {
                     break;
                 }

@@ -14,6 +14,27 @@ pub struct Query {
     pub points: Vec<Vec<f32>>,
 }
 
+/// Brings a term's stored weights up to date.
+pub trait Correction {
+    /// The right weight in place of the one that is stored for a document.
+    fn of(&self, document: u32, weight: f32) -> f32;
+
+    /// [`of`](Self::of), for up to [`RUN`] postings at once.
+    fn apply(&self, documents: &[u32], weights: &mut [f32]);
+}
+
+/// The most postings that are corrected at once.
+pub const RUN: usize = 256;
+
+/// For an index that needs none.
+impl Correction for Infallible {
+    fn of(&self, _: u32, _: f32) -> f32 {
+        match *self {}
+    }
+
+    fn apply(&self, _: &[u32], _: &mut [f32]) {}
+}
+
 /// What ranking needs to know of a collection.
 pub trait Index {
     /// Why a part could not be read.
@@ -26,14 +47,14 @@ pub trait Index {
     fn postings(&self, term: u32) -> Result<(&[u32], &[f32]), Self::Error>;
 
     /// The postings of documents that came after all those in [`postings`](Self::postings).
-    fn later_postings(&self, _term: u32) -> (Vec<u32>, Vec<f32>) {
-        Default::default()
+    fn later_postings(&self, _term: u32) -> Result<(Vec<u32>, Vec<f32>), Self::Error> {
+        Ok(Default::default())
     }
 
-    /// What makes a term's weight of a posting's document and value. An index that has changed
-    /// since its postings were written corrects them here.
-    fn weigher(&self, _term: u32) -> Result<impl Fn(u32, f32) -> f32, Self::Error> {
-        Ok(|_, weight| weight)
+    /// What corrects the weights of a term's [`postings`](Self::postings), in an index that has
+    /// changed since they were written.
+    fn correction(&self, _term: u32) -> Result<Option<impl Correction>, Self::Error> {
+        Ok(None::<Infallible>)
     }
 
     /// No document has a higher weight for the term than this.
@@ -51,6 +72,9 @@ pub trait Index {
 
     /// Overwrites `out` with a document's unit vector in a space, or with zeros if it has none.
     fn point(&self, space: usize, document: usize, out: &mut [f32]) -> Result<(), Self::Error>;
+
+    /// Hints that a document's points will soon be read.
+    fn prefetch(&self, _document: usize) {}
 
     /// Overwrites `out`, which has a row for each unit vector and a column for each document, with
     /// numbers that their cosines cannot pass. The tighter they are, the fewer cosines are computed.

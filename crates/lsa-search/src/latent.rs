@@ -5,6 +5,7 @@ use lsa_linalg::{Panel, row_dots};
 use lsa_neighbors::{Hit, NO_SCORE, TopN};
 use rayon::prelude::*;
 
+use crate::ranker::count;
 use crate::{Index, Ranker};
 
 /// Queries whose ceilings are held at once.
@@ -14,8 +15,9 @@ impl<I: Index<Error: Send> + Sync> Ranker<'_, I> {
     /// For each of some points in the first space, the `n` nearest documents. A point of zeros has
     /// none. The results are those of computing every cosine.
     pub fn latent(&self, points: MatRef<f32>, n: usize) -> Result<Vec<Vec<Hit>>, I::Error> {
-        let few =
-            self.among.as_deref().filter(|among| among.count_ones(..) <= self.affordable_cosines());
+        let few = self.among.as_deref().filter(|among| count(among) <= self.affordable_cosines());
+        let few: Option<Vec<_>> =
+            few.map(|few| few.ones().map(|row| Hit { row, score: 1.0 }).collect());
         let mut all = Vec::with_capacity(points.nrows());
         for first in (0..points.nrows()).step_by(BATCH) {
             let batch = points.get(first..points.nrows().min(first + BATCH), ..);
@@ -37,7 +39,7 @@ impl<I: Index<Error: Send> + Sync> Ranker<'_, I> {
                 if let Some(ceilings) = &ceilings {
                     return self.best_under(ceilings.row(query), n, best, score);
                 }
-                for row in few.iter().flat_map(|few| few.ones()) {
+                for Hit { row, .. } in self.fetching(few.as_deref().unwrap_or_default()) {
                     best.offer(row, score(row)?);
                 }
                 Ok(best.into_hits())

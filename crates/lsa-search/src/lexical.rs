@@ -6,73 +6,14 @@
 
 use lsa_neighbors::{Hit, TopN};
 
-use crate::{Index, Ranker, RowSet};
+use crate::cursor::{Cursor, Filter, POSTINGS_A_SEEK, Term};
+use crate::ranker::{GROUP, count, ones};
+use crate::{Correction, Index, Ranker};
 
 /// Documents whose sums are held at once, in the processor's nearest cache.
 const WINDOW: usize = 4096;
 /// It keeps a bound above the sum that it stands for, however that is rounded.
 const SLACK: f32 = 1.0001;
-
-/// What [`Index::weigher`] gives.
-trait Weigher: Fn(u32, f32) -> f32 {}
-
-impl<W: Fn(u32, f32) -> f32> Weigher for W {}
-
-/// A term of a query.
-struct Term<'a, W> {
-    count: f32,
-    /// The most that it adds to a score.
-    most: f32,
-    weigher: W,
-    postings: (&'a [u32], &'a [f32]),
-    later: (Vec<u32>, Vec<f32>),
-}
-
-impl<W> Term<'_, W> {
-    /// Its postings, and its later ones.
-    fn cursors(&self) -> [Cursor<'_, W>; 2] {
-        let runs = [self.postings, (&self.later.0, &self.later.1)];
-        runs.map(|(documents, values)| Cursor { term: self, documents, values })
-    }
-}
-
-/// What is left of a term's postings.
-struct Cursor<'a, W> {
-    term: &'a Term<'a, W>,
-    documents: &'a [u32],
-    values: &'a [f32],
-}
-
-impl<W: Weigher> Cursor<'_, W> {
-    #[inline]
-    fn score(&self, at: usize) -> f32 {
-        self.term.count * (self.term.weigher)(self.documents[at], self.values[at])
-    }
-
-    /// How many postings come before a document. It is quick if that is few.
-    #[inline]
-    fn before(&self, document: usize) -> usize {
-        let is_earlier = |other: &u32| (*other as usize) < document;
-        let mut end = 8;
-        while self.documents.get(end).is_some_and(is_earlier) {
-            end *= 4;
-        }
-        self.documents[..end.min(self.documents.len())].partition_point(is_earlier)
-    }
-
-    #[inline]
-    fn skip(&mut self, postings: usize) {
-        self.documents = &self.documents[postings..];
-        self.values = &self.values[postings..];
-    }
-
-    /// What the term adds for a document. No earlier one can be asked for afterwards.
-    #[inline]
-    fn score_of(&mut self, document: usize) -> f32 {
-        self.skip(self.before(document));
-        if self.documents.first() == Some(&(document as u32)) { self.score(0) } else { 0.0 }
-    }
-}
 
 impl<'a, I: Index> Ranker<'a, I> {
     /// The `n` best documents by the sum of their weights for the terms.
@@ -80,8 +21,9 @@ impl<'a, I: Index> Ranker<'a, I> {
         let mut best = TopN::above(n, 0.0);
         let terms = self.terms(terms)?;
         let runs: (Vec<_>, Vec<_>) = terms.iter().map(|term| term.cursors().into()).unzip();
+        let among = self.filter();
         for mut cursors in <[_; 2]>::from(runs) {
-            max_score(&mut cursors, self.among.as_deref(), n, &mut best);
+            max_score(&mut cursors, among, n, &mut best);
         }
         let mut hits = best.into_hits();
         // Only a damaged index has postings past its end.
@@ -104,30 +46,41 @@ impl<'a, I: Index> Ranker<'a, I> {
         Ok(scores)
     }
 
-    /// Adds what the terms give to the score of every document.
+    /// Adds what the terms give to the scores. Those of documents that cannot be found may be left out,
+    /// unless they count as neighbours.
     pub(crate) fn add(&self, terms: &[(u32, f32)], scores: &mut [f32]) -> Result<(), I::Error> {
-        for Cursor { term, documents, values } in self.terms(terms)?.iter().flat_map(Term::cursors)
-        {
-            for (&document, &value) in documents.iter().zip(values) {
-                if let Some(score) = scores.get_mut(document as usize) {
-                    *score += term.count * (term.weigher)(document, value);
-                }
+        let is_narrow = |it: &Filter| it.count * POSTINGS_A_SEEK < scores.len();
+        let few = self.filter().filter(is_narrow).filter(|_| self.index.graph().is_none());
+        let end = scores.len();
+        let mut add = |document: usize, more: f32| {
+            if let Some(score) = scores.get_mut(document) {
+                *score += more;
+            }
+        };
+        for mut cursor in self.terms(terms)?.iter().flat_map(Term::cursors) {
+            match few {
+                Some(_) => cursor.for_each_in(0..end, few, &mut add),
+                None => cursor.for_each(&mut add),
             }
         }
         Ok(())
     }
 
+    fn filter(&self) -> Option<Filter<'_>> {
+        self.among.as_deref().map(|rows| Filter { rows, count: count(rows) })
+    }
+
     /// The heaviest term comes first. Scores are always summed in that order, so that they do not
     /// depend on what was skipped.
-    fn terms(&self, terms: &[(u32, f32)]) -> Result<Vec<Term<'a, impl Weigher>>, I::Error> {
+    fn terms(&self, terms: &[(u32, f32)]) -> Result<Vec<Term<'a, impl Correction>>, I::Error> {
         let index = self.index;
         let term = |&(term, count): &(u32, f32)| {
             Ok(Term {
                 count,
                 most: count * index.highest_weight(term)?,
-                weigher: index.weigher(term)?,
+                correction: index.correction(term)?,
                 postings: index.postings(term)?,
-                later: index.later_postings(term),
+                later: index.later_postings(term)?,
             })
         };
         let mut terms = terms.iter().map(term).collect::<Result<Vec<_>, _>>()?;
@@ -137,15 +90,15 @@ impl<'a, I: Index> Ranker<'a, I> {
 }
 
 fn max_score(
-    cursors: &mut [Cursor<impl Weigher>],
-    among: Option<&RowSet>,
+    cursors: &mut [Cursor<impl Correction>],
+    among: Option<Filter>,
     n: usize,
     best: &mut TopN,
 ) {
     // The most that the terms from each on can add.
     let mut rest = vec![0.0; cursors.len() + 1];
     for (at, cursor) in cursors.iter().enumerate().rev() {
-        rest[at] = rest[at + 1] + SLACK * cursor.term.most;
+        rest[at] = rest[at + 1] + SLACK * cursor.most;
     }
     let mut window = Window::default();
     let mut candidates = Vec::new();
@@ -155,7 +108,7 @@ fn max_score(
         let (heavy, light) = cursors.split_at_mut(needed);
         let firsts = heavy.iter().filter_map(|cursor| cursor.documents.first());
         let Some(&first) = firsts.min() else { return };
-        window.start = first as usize;
+        window.start = first as usize / GROUP * GROUP;
         heavy.iter_mut().for_each(|cursor| window.add(cursor, among));
         window.drain(floor - rest[heavy.len()], &mut candidates);
         for (cursor, rest) in light.iter_mut().zip(&rest[heavy.len() + 1..]) {
@@ -178,36 +131,28 @@ struct Window {
     start: usize,
     sums: [f32; WINDOW],
     /// A bit for each document that has a sum.
-    marks: [u64; WINDOW / 64],
+    marks: [usize; WINDOW / GROUP],
 }
 
 impl Default for Window {
     fn default() -> Self {
-        Self { start: 0, sums: [0.0; WINDOW], marks: [0; WINDOW / 64] }
+        Self { start: 0, sums: [0.0; WINDOW], marks: [0; WINDOW / GROUP] }
     }
 }
 
 impl Window {
-    fn add(&mut self, cursor: &mut Cursor<impl Weigher>, among: Option<&RowSet>) {
-        let end = self.start + WINDOW;
-        let mut done = 0;
-        for &document in cursor.documents.iter().take_while(|&&other| (other as usize) < end) {
-            if among.is_none_or(|among| among.contains(document as usize)) {
-                let at = (document as usize).wrapping_sub(self.start) % WINDOW;
-                self.sums[at] += cursor.score(done);
-                self.marks[at / 64] |= 1 << (at % 64);
-            }
-            done += 1;
-        }
-        cursor.skip(done);
+    fn add(&mut self, cursor: &mut Cursor<impl Correction>, among: Option<Filter>) {
+        cursor.for_each_in(self.start..self.start + WINDOW, among, |document, score| {
+            let at = document.wrapping_sub(self.start) % WINDOW;
+            self.sums[at] += score;
+            self.marks[at / GROUP] |= 1 << (at % GROUP);
+        });
     }
 
     /// Clears it, and lists the documents whose sums are at least `least`.
     fn drain(&mut self, least: f32, out: &mut Vec<Hit>) {
-        for (word, marks) in self.marks.iter_mut().enumerate() {
-            while *marks != 0 {
-                let at = 64 * word + marks.trailing_zeros() as usize;
-                *marks &= *marks - 1;
+        for (group, marks) in self.marks.iter_mut().enumerate() {
+            for at in ones(std::mem::take(marks)).map(|at| group * GROUP + at) {
                 let score = std::mem::take(&mut self.sums[at]);
                 if score >= least {
                     out.push(Hit { row: self.start + at, score });

@@ -17,12 +17,14 @@
 //! ```
 
 mod blend;
+mod cursor;
 mod index;
 mod latent;
 mod lexical;
+mod mixer;
 mod ranker;
 
 pub use blend::{Answer, Blend};
-pub use index::{Index, MemoryIndex, Query};
+pub use index::{Correction, Index, MemoryIndex, Query, RUN};
 pub use latent::{Cosines, make_unit};
 pub use ranker::{Ranker, RowSet};

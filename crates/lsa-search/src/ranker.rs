@@ -11,7 +11,7 @@ use crate::Index;
 pub use fixedbitset::FixedBitSet as RowSet;
 
 /// The documents of one word of a [`RowSet`].
-const GROUP: usize = usize::BITS as usize;
+pub(crate) const GROUP: usize = usize::BITS as usize;
 /// Reading one document's vector costs as much as finding the ceilings of so many.
 const CEILINGS_A_COSINE: usize = 48;
 
@@ -40,6 +40,15 @@ impl<'a, I: Index> Ranker<'a, I> {
         self.index.documents() / CEILINGS_A_COSINE
     }
 
+    /// Some hits whose cosines are wanted in turn. Their points are fetched a few hits ahead.
+    pub(crate) fn fetching(&self, hits: &[Hit]) -> impl Iterator<Item = Hit> {
+        const AHEAD: usize = 3;
+        hits.iter().enumerate().map(move |(at, &hit)| {
+            hits.get(at + AHEAD).inspect(|later| self.index.prefetch(later.row));
+            hit
+        })
+    }
+
     /// Shows the documents that may be found and have at least the score `floor`. `visit` returns
     /// the floor for the rest.
     fn for_each_above(&self, scores: &[f32], mut floor: f32, mut visit: impl FnMut(Hit) -> f32) {
@@ -55,10 +64,8 @@ impl<'a, I: Index> Ranker<'a, I> {
                     }
                     let marks = scores.iter().enumerate();
                     allowed &= marks.fold(0, |high, (at, &x)| high | usize::from(x >= floor) << at);
-                    while allowed != 0 {
-                        let at = allowed.trailing_zeros() as usize;
+                    for at in ones(allowed) {
                         floor = visit(Hit { row: group * GROUP + at, score: scores[at] });
-                        allowed &= allowed - 1;
                     }
                 }
             },
@@ -101,7 +108,7 @@ impl<'a, I: Index> Ranker<'a, I> {
         let mut done = 0;
         for depth in [n.saturating_mul(4), usize::MAX] {
             let contenders = self.best(ceilings, depth, best.floor().next_down());
-            for hit in contenders.iter().skip(done) {
+            for hit in self.fetching(&contenders[done.min(contenders.len())..]) {
                 if hit.score < best.floor() {
                     break;
                 }
@@ -115,4 +122,22 @@ impl<'a, I: Index> Ranker<'a, I> {
         }
         Ok(best.into_hits())
     }
+}
+
+/// The places of a word's bits that are set, from the lowest.
+#[inline(always)]
+pub(crate) fn ones(mut word: usize) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(at)
+    })
+}
+
+/// The size of a set, by the processor's own instruction for that.
+pub(crate) fn count(rows: &RowSet) -> usize {
+    vectorized(
+        #[inline(always)]
+        || rows.as_slice().iter().map(|word| word.count_ones() as usize).sum(),
+    )
 }

@@ -31,12 +31,12 @@ fn as_shares_of_best(scores: &[f64]) -> Vec<f64> {
     scores.iter().map(|score| score / highest).collect()
 }
 
-/// 70% words and 30% meaning. The best cosine among the `seeds` counts in full.
+/// 80% words and 20% meaning. The best cosine among the `seeds` counts in full.
 fn mixed(lexical: &[f64], points: &Rows, direction: &[f64], seeds: &[usize]) -> Vec<f64> {
     let cosines: Vec<f64> = points.iter().map(|point| dot(point, &unit(direction))).collect();
     let full = seeds.iter().map(|&seed| cosines[seed]).fold(0.1, f64::max);
     let pairs = as_shares_of_best(lexical).into_iter().zip(cosines);
-    pairs.map(|(words, cosine)| 0.7 * words + 0.3 * (cosine / full).clamp(0.0, 1.0)).collect()
+    pairs.map(|(words, cosine)| 0.8 * words + 0.2 * (cosine / full).clamp(0.0, 1.0)).collect()
 }
 
 fn blend(weights: &Rows, points: &Rows, query: &[f64], direction: &[f64]) -> Vec<f64> {
@@ -62,7 +62,7 @@ fn blend(weights: &Rows, points: &Rows, query: &[f64], direction: &[f64]) -> Vec
 
     let by_lent: Vec<f64> = weights.iter().map(|row| dot(row, &lent)).collect();
     let both = as_shares_of_best(&lexical).into_iter().zip(as_shares_of_best(&by_lent));
-    mixed(&both.map(|(own, lent)| own + lent).collect::<Vec<_>>(), points, &direction, &seeds)
+    mixed(&both.map(|(own, lent)| own + 2.0 * lent).collect::<Vec<_>>(), points, &direction, &seeds)
 }
 
 #[test]

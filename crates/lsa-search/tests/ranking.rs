@@ -15,8 +15,9 @@ fn short_cuts_change_no_result() {
     );
     let (index, even): (_, Vec<_>) =
         (MemoryIndex::new(weights, vectors.clone()), (0..3000).map(|row| row % 2 == 0).collect());
-    for (term, among) in
-        (0..800).step_by(37).flat_map(|term| [(term, None), (term, Some(&even[..]))])
+    let few: Vec<_> = (0..3000).map(|row| row % 50 == 0).collect();
+    let filters = [(1, None), (2, Some(&even[..])), (50, Some(&few[..]))];
+    for (term, (step, among)) in (0..800).step_by(37).flat_map(|term| filters.map(|it| (term, it)))
     {
         let query = Query {
             terms: vec![(term, 2.0), (799 - term, 1.0)],
@@ -25,15 +26,17 @@ fn short_cuts_change_no_result() {
         let mut ranker = Ranker::new(&index, among);
         let (Ok(all), Ok(few), Ok(lexical)) =
             (ranker.blend(&query, 3000), ranker.blend(&query, 5), ranker.lexical(&query.terms, 5));
-        assert_eq!(few.hits, all.hits[..5]);
-        assert!(all.hits.iter().all(|hit| among.is_none() || hit.row % 2 == 0));
+        assert_eq!(few.hits, all.hits[..all.hits.len().min(5)]);
+        assert!(all.hits.iter().all(|hit| hit.row % step == 0));
 
-        let rows = (0..3000).step_by(if among.is_some() { 2 } else { 1 });
+        let rows = (0..3000).step_by(step);
         let mut sums: Vec<f64> = rows
             .map(|row| 2.0 * exact[(row, term as usize)] + exact[(row, 799 - term as usize)])
             .collect();
         sums.sort_by(|a, b| b.total_cmp(a));
-        assert_close(&lexical.iter().map(|hit| hit.score).collect::<Vec<_>>(), &sums[..5], 1e-6);
+        sums.truncate(5);
+        sums.retain(|&sum| sum > 0.0);
+        assert_close(&lexical.iter().map(|hit| hit.score).collect::<Vec<_>>(), &sums, 1e-6);
     }
 }
 

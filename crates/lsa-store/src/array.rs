@@ -59,8 +59,10 @@ impl<T: Pod> Array<T> {
 
 impl Array<u64> {
     /// From the offset at `index` to the next.
+    #[inline]
     pub fn span(&self, index: usize) -> Result<Range<usize>, StoreError> {
-        Ok(self.at(index)? as usize..self.at(index + 1)? as usize)
+        let ends = self.get(index..index.saturating_add(2))?;
+        Ok(ends[0] as usize..ends[1] as usize)
     }
 }
 
@@ -103,7 +105,7 @@ impl StringArray {
         let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
-            match self.get(middle)?.cmp(wanted) {
+            match self.text.get(self.offsets.span(middle)?)?.cmp(wanted.as_bytes()) {
                 std::cmp::Ordering::Less => low = middle + 1,
                 std::cmp::Ordering::Equal => return Ok(Some(middle)),
                 std::cmp::Ordering::Greater => high = middle,

@@ -88,7 +88,7 @@ impl Container {
         let mut file = open_container(path)?;
         let len = file.metadata()?.len();
         if len <= COPY_IN_MEMORY {
-            let mut copy = MmapMut::map_anon(len as usize)?;
+            let mut copy = room_for(len as usize)?;
             file.read_exact(&mut copy)?;
             return Self::of_map(copy.make_read_only()?, Pages::Copied);
         }
@@ -112,7 +112,7 @@ impl Container {
 
     /// [`open`](Self::open), for a copy of a file's bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoreError> {
-        let mut copy = MmapMut::map_anon(bytes.len())?;
+        let mut copy = room_for(bytes.len())?;
         copy.copy_from_slice(bytes);
         Self::of_map(copy.make_read_only()?, Pages::Copied)
     }
@@ -176,4 +176,12 @@ fn read_directory(file: &[u8]) -> Result<(Vec<Entry>, usize), StoreError> {
         .filter(|bytes| crc32fast::hash(bytes) == header.directory_checksum)
         .and_then(decode);
     Ok((entries.ok_or_else(|| StoreError::damaged("directory"))?, end))
+}
+
+/// On huge pages where the system grants them, since a search reads from all over a model.
+fn room_for(bytes: usize) -> std::io::Result<MmapMut> {
+    let room = MmapMut::map_anon(bytes)?;
+    #[cfg(target_os = "linux")]
+    room.advise(memmap2::Advice::HugePage).ok();
+    Ok(room)
 }

@@ -105,6 +105,7 @@ impl Section {
     }
 
     /// The bytes in `range`, once the chunks that they lie in have been checked.
+    #[inline]
     pub fn get(&self, range: Range<usize>) -> Result<&[u8], StoreError> {
         let (all, checksums, checked) = match &self.backing {
             Backing::Owned(owned) => return owned.bytes().get(range).ok_or_else(|| self.damaged()),
@@ -114,16 +115,8 @@ impl Section {
         };
         let bytes = all.get(range.clone()).ok_or_else(|| self.damaged())?;
         let chunks = range.start / CHUNK..range.end.div_ceil(CHUNK);
-        let is_checked = |chunk: usize| checked[chunk].load(Relaxed);
-        let is_intact = |chunk: usize| {
-            let intact = is_checked(chunk)
-                || crc32fast::hash(&all[chunk * CHUNK..all.len().min((chunk + 1) * CHUNK)])
-                    == checksums[chunk];
-            checked[chunk].store(intact, Relaxed);
-            intact
-        };
-        let intact = chunks.clone().all(is_checked)
-            || chunks.into_par_iter().with_min_len(32).all(is_intact);
+        let intact = checked[chunks.clone()].iter().all(|is_checked| is_checked.load(Relaxed))
+            || check(all, chunks, checksums, checked);
         if intact { Ok(bytes) } else { Err(self.damaged()) }
     }
 
@@ -158,4 +151,16 @@ impl Section {
     pub fn all(&self) -> Result<&[u8], StoreError> {
         self.get(0..self.len())
     }
+}
+
+/// Whether these chunks match their checksums. Those that do are marked.
+#[cold]
+fn check(all: &[u8], chunks: Range<usize>, checksums: &[u32], checked: &[AtomicBool]) -> bool {
+    chunks.into_par_iter().with_min_len(32).all(|chunk| {
+        let intact = checked[chunk].load(Relaxed)
+            || crc32fast::hash(&all[chunk * CHUNK..all.len().min((chunk + 1) * CHUNK)])
+                == checksums[chunk];
+        checked[chunk].store(intact, Relaxed);
+        intact
+    })
 }

@@ -57,7 +57,11 @@ impl<T: Real> Svd<T> {
 
     /// `Σ^(p−1)`, with 0 for null directions.
     pub fn scales(&self) -> Vec<f64> {
-        let scale = |&sigma: &f64| if sigma > 0.0 { sigma.powf(self.power - 1.0) } else { 0.0 };
+        let scale = |&sigma: &f64| match sigma > 0.0 {
+            true if self.power == 1.0 => 1.0,
+            true => sigma.powf(self.power - 1.0),
+            false => 0.0,
+        };
         self.singular_values.iter().map(scale).collect()
     }
 }

@@ -8,7 +8,7 @@ use super::{Sheet, count};
 use crate::corpora::{JUDGED_SETS, judged_queries};
 
 pub fn check(sheet: &mut Sheet) -> Result<()> {
-    for (thorough, kind, floor) in [(false, "search", 1.08), (true, "thorough search", 1.11)] {
+    for (thorough, kind, floor) in [(false, "search", 1.14), (true, "thorough search", 1.17)] {
         let mut mean = 0.0;
         for (name, baseline) in JUDGED_SETS {
             let collection = count(sheet.documents(&format!("ir/{name}"), &[])?)?;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use lsa_model::Documents;
+use memchr::memmem;
 
 use super::continues_word;
 use crate::error::Result;
@@ -71,8 +72,11 @@ fn places(text: &str, words: &[&str]) -> Vec<(Range<usize>, usize)> {
             .filter(|lower| lower.len_utf8() == letter.len_utf8())
             .unwrap_or(letter)
     };
-    let text: String =
-        if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(lower).collect() };
+    let has_other_letters = !text.trim_matches('…').is_ascii();
+    let text: String = match has_other_letters {
+        true => text.chars().map(lower).collect(),
+        false => text.to_ascii_lowercase(),
+    };
     let mut found = Vec::new();
     for (which, word) in words.iter().enumerate() {
         let is_whole = |place: &Range<usize>| {
@@ -82,7 +86,7 @@ fn places(text: &str, words: &[&str]) -> Vec<(Range<usize>, usize)> {
                 text[place.end..].starts_with(continues_word) && word.ends_with(continues_word);
             !joins_before && !joins_after
         };
-        let all = text.match_indices(word).map(|(at, _)| at..at + word.len());
+        let all = memmem::find_iter(text.as_bytes(), word).map(|at| at..at + word.len());
         found.extend(all.filter(is_whole).map(|place| (place, which)));
     }
     found.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));

@@ -62,15 +62,28 @@ fn format_2_with_an_ensemble_or_passages() {
         assert_eq!(folder.rows("info m.lsa")[0]["documents"], 48);
         // The answers of the release that saved it.
         let released = std::fs::read_to_string(fixture("jsonl")).unwrap();
-        let found = folder.rows("search m.lsa 'rocket crew' --top 3");
-        assert_eq!(found.len(), 3);
-        for (got, line) in found.iter().zip(released.lines()) {
+        let model = lsa_model::Model::open(&folder.path("m.lsa")).unwrap();
+        let hits = search_as_released(&model, "rocket crew");
+        assert_eq!(hits.len(), 3);
+        let documents = model.documents();
+        for (hit, line) in hits.iter().zip(released.lines()) {
             let expected: serde_json::Value = serde_json::from_str(line).unwrap();
-            assert!(["id", "start", "excerpt"].iter().all(|field| got[field] == expected[field]));
-            assert!(
-                (got["score"].as_f64().unwrap() - expected["score"].as_f64().unwrap()).abs() < 1e-4
-            );
+            assert_eq!(documents.id(hit.row).unwrap(), expected["id"]);
+            assert_eq!(documents.excerpt(hit.row).unwrap(), expected["excerpt"].as_str());
+            let start = documents.passage(hit.row).unwrap().map(|place| place[0]);
+            assert_eq!(start, expected["start"].as_u64());
+            assert!((f64::from(hit.score) - expected["score"].as_f64().unwrap()).abs() < 1e-4);
         }
-        folder.ok(&format!("remove m.lsa {}", found[0]["id"].as_str().unwrap()));
+        let best = folder.column("search m.lsa 'rocket crew'", "id").remove(0);
+        folder.ok(&format!("remove m.lsa {best}"));
     }
+}
+
+/// The best three, by the weights that a blend had in 0.1.0.
+fn search_as_released(model: &lsa_model::Model, query: &str) -> Vec<lsa_model::Hit> {
+    use lsa_model::{Blend, Mode, Scope, Snapshot};
+    let snapshot = Snapshot::from(model);
+    let asked = snapshot.ask(&[query], Mode::Blend).unwrap();
+    let weights = Blend { meaning: 0.3, feedback: 1.0, ..Blend::default() };
+    snapshot.search_with(&asked, Mode::Blend, Scope::top(3), &weights).unwrap().remove(0).hits
 }

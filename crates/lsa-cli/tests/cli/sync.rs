@@ -100,7 +100,10 @@ fn tables_are_read_with_the_options_of_the_fit() {
     let folder = Folder::new();
     fs::create_dir(folder.path("parts")).unwrap();
     let header = "key,state,body\n";
-    folder.write("parts/a.csv", format!("{header}a1,open,cats purr\na2,secret,codes\na3,open,owls\n"));
+    folder.write(
+        "parts/a.csv",
+        format!("{header}a1,open,cats purr\na2,secret,codes\na3,open,owls\n"),
+    );
     folder.write("parts/b.csv", format!("{header}b1,open,dogs bark\n"));
     folder.ok("fit parts -o m.lsa -k 2 --id-field key --text-field body --where state=open");
     let ids = || folder.column("search m.lsa 'cats codes owls dogs' --mode lexical", "id").len();

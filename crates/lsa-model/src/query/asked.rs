@@ -36,10 +36,11 @@ impl Snapshot<'_> {
         let model = self.model;
         model.require_documents()?;
         let tally = model.tally(texts)?;
+        let numbers = self.terms_of(&tally)?;
         let mut weights = None;
         let mut points = Vec::new();
         if mode != Mode::Lexical {
-            let counts = self.project(&tally)?;
+            let counts = self.in_columns(&tally, &numbers)?;
             let weighted = model.weigh_as(counts.clone(), Role::Query)?;
             match &model.space {
                 Some(space) => points.push(space.fold_in(weighted)?.into_points()),
@@ -49,8 +50,6 @@ impl Snapshot<'_> {
                 points.push(ensemble.fold_in(counts.map(|&count| count as f32))?.into_points());
             }
         }
-        let numbers = tally.lexicon.terms.iter().map(|term| self.term(term));
-        let numbers = numbers.collect::<Result<Vec<_>>>()?;
         let asked = |(row, counts): (usize, lsa_core::sprs::CsVecViewI<f64, u32>)| {
             let mut terms = Vec::<(u32, f32)>::new();
             for (spelling, &count) in counts.iter() {

@@ -25,6 +25,7 @@ impl<'a> Snapshot<'a> {
         let index = Searchable::new(self);
         let rows: Vec<_> = hits.iter().map(|hit| hit.row).collect();
         let scores = Ranker::within(&index, None).lexical_scores(&query.terms, &rows)?;
+        rows.iter().for_each(|&row| index.prefetch(row));
         let mut unit = query.points.first().filter(|_| self.model.space.is_some()).cloned();
         unit.iter_mut().for_each(|point| make_unit(point));
         let mut cosines = Cosines::new(&index, 0);
@@ -52,7 +53,7 @@ impl<'a> Snapshot<'a> {
         let mut found: Option<Vec<usize>> = None;
         for term in analyzer.runs_of_terms(words).concat() {
             let Some(term) = self.term(&term)? else { return Ok(Some(Vec::new())) };
-            let later = index.later_postings(term).0;
+            let later = index.later_postings(term)?.0;
             let runs = [index.postings(term)?.0, &later];
             let all = || runs.into_iter().flatten().map(|&row| row as usize).collect();
             let holds = |row: u32| runs.iter().any(|rows| rows.binary_search(&row).is_ok());

@@ -3,12 +3,13 @@
 use lsa_core::{Csr, once};
 use lsa_linalg::Panel;
 use lsa_neighbors::ROUNDING;
-use lsa_search::Index;
+use lsa_search::{Correction, Index};
 
 use super::own_rows::Word;
 use super::snapshot::Snapshot;
 use crate::error::{ModelError, Result};
-use crate::stored::bm25::TermWeight;
+use crate::stored::bm25::{Reweighing, TermWeight};
+use crate::stored::pending::Posting;
 use crate::stored::space::Space;
 
 /// A snapshot, with what a batch of searches shares.
@@ -58,34 +59,22 @@ impl Index for Searchable<'_> {
         self.snapshot.stored_postings(term)
     }
 
-    /// Their values are counts.
-    fn later_postings(&self, term: u32) -> (Vec<u32>, Vec<f32>) {
-        let added = self.snapshot.change_of(term).into_iter().flat_map(|change| &change.added);
-        let (mut rows, mut counts): (Vec<_>, Vec<_>) = added.copied().unzip();
-        rows.reverse();
-        counts.reverse();
-        (rows, counts)
+    fn later_postings(&self, term: u32) -> Result<(Vec<u32>, Vec<f32>)> {
+        let Some(change) = self.snapshot.change_of(term) else { return Ok(Default::default()) };
+        let now = self.weight_now(term)?;
+        let weighted = |it: &Posting| (it.row, now.of_count(it.count, it.length));
+        Ok(change.added.iter().map(weighted).unzip())
     }
 
-    /// Any change alters every weight. A stored weight gives its count back, and so the weight that
-    /// a fresh fit would have.
-    fn weigher(&self, term: u32) -> Result<impl Fn(u32, f32) -> f32> {
-        let snapshot = self.snapshot;
-        let model = snapshot.model;
-        let df = snapshot.stored_holders(term)?;
-        let before = TermWeight::new(df, model.info.documents, model.info.tokens);
-        let now = self.weight_now(term)?;
-        let lengths = snapshot.pending.map(|_| model.counts.lengths()).transpose()?;
-        let are_whole = model.counts.are_whole();
-        Ok(move |row: u32, value: f32| {
-            let Some(lengths) = lengths else { return value };
-            let Some(&length) = lengths.get(row as usize) else {
-                let length = snapshot.added(row as usize).map_or(0.0, |added| added.length);
-                return now.of_count(value.into(), length);
-            };
-            let count = before.count_of(value, length);
-            now.of_count(if are_whole { (count + 0.5) as i64 as f64 } else { count }, length)
-        })
+    fn correction(&self, term: u32) -> Result<Option<impl Correction>> {
+        let Snapshot { model, pending: Some(_) } = self.snapshot else { return Ok(None) };
+        let df = self.snapshot.stored_holders(term)?;
+        Ok(Some(Reweighing {
+            before: TermWeight::new(df, model.info.documents, model.info.tokens),
+            now: self.weight_now(term)?,
+            lengths: model.counts.lengths()?,
+            are_whole: model.counts.are_whole(),
+        }))
     }
 
     fn highest_weight(&self, term: u32) -> Result<f32> {
@@ -119,6 +108,10 @@ impl Index for Searchable<'_> {
         };
         out.copy_from_slice(added.batch.points[space].row(added.at));
         Ok(())
+    }
+
+    fn prefetch(&self, document: usize) {
+        self.snapshot.model.spaces().for_each(|space| space.prefetch(document));
     }
 
     fn ceilings(&self, space: usize, units: &Panel<f32>, out: &mut Panel<f32>) -> Result<()> {

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use lsa_core::{Csr, DocumentId, RowId};
-use lsa_counts::Tally;
+use lsa_counts::{NO_COLUMN, Tally, merge_columns};
 use lsa_neighbors::Hit;
 use lsa_search::RowSet;
 use lsa_sparse::SparseRows;
+use rayon::prelude::*;
 
 use super::own_rows::Word;
 use super::transform::{Role, Transformed};
@@ -218,8 +219,25 @@ impl<'a> Snapshot<'a> {
 
     /// Counts of new text in the model's columns, without the terms that no row holds any more.
     pub(crate) fn project(self, tally: &Tally<f64>) -> Result<Csr<f64>> {
-        let column = |term: &str| self.term(term)?.map_or(Ok(None), |term| self.column(term));
-        tally.project(self.model.info.terms, column)
+        self.in_columns(tally, &self.terms_of(tally)?)
+    }
+
+    /// The [number](Self::term) of each term of some new text.
+    pub(crate) fn terms_of(self, tally: &Tally<f64>) -> Result<Vec<Option<u32>>> {
+        let terms = &tally.lexicon.terms;
+        let places = (0..terms.len()).into_par_iter().with_min_len(1024);
+        places.map(|at| self.term(&terms[at])).collect()
+    }
+
+    /// [`project`](Self::project), given the [numbers](Self::terms_of) of the terms.
+    pub(crate) fn in_columns(self, tally: &Tally<f64>, terms: &[Option<u32>]) -> Result<Csr<f64>> {
+        let column = |term: &Option<u32>| {
+            let column = term.map_or(Ok(None), |term| self.column(term))?;
+            Ok(column.map_or(NO_COLUMN, |column| column as u32))
+        };
+        let columns =
+            tally.lexicon.by_spelling(&terms.iter().map(column).collect::<Result<Vec<_>>>()?);
+        Ok(merge_columns(tally.matrix.view(), &columns, self.model.info.terms))
     }
 
     /// The vector of each text.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use lsa_counts::{Corpus, Tally};
 use lsa_linalg::Panel;
 use lsa_search::RowSet;
-use rpds::{HashTrieMapSync, ListSync, RedBlackTreeSetSync, VectorSync};
+use rpds::{HashTrieMapSync, RedBlackTreeSetSync, VectorSync};
 
 use super::documents::Documents;
 
@@ -29,17 +29,50 @@ pub(crate) struct AddedRow {
     pub batch: Arc<Batch>,
     /// Its place in the batch.
     pub at: usize,
-    /// The sum of its counts.
-    pub length: f64,
     /// The number of its document, if none had been removed.
     pub document: usize,
+}
+
+/// A term in an added row.
+#[derive(Clone, Copy)]
+pub(crate) struct Posting {
+    pub row: u32,
+    pub count: f64,
+    /// The sum of the row's counts.
+    pub length: f64,
+}
+
+/// A list that is quick to copy and to read, since it is held in runs that copies share.
+#[derive(Clone, Default)]
+pub(crate) struct Postings {
+    full: Vec<Arc<[Posting]>>,
+    last: Vec<Posting>,
+}
+
+impl Postings {
+    const RUN: usize = 128;
+
+    pub fn len(&self) -> usize {
+        Self::RUN * self.full.len() + self.last.len()
+    }
+
+    pub fn push(&mut self, posting: Posting) {
+        self.last.push(posting);
+        if self.last.len() == Self::RUN {
+            self.full.push(std::mem::take(&mut self.last).into());
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Posting> {
+        self.full.iter().flat_map(|run| &run[..]).chain(&self.last)
+    }
 }
 
 /// What has changed about one term.
 #[derive(Clone, Default)]
 pub(crate) struct TermChange {
-    /// The added rows that hold it, from the last, each with its count.
-    pub added: ListSync<(u32, f32)>,
+    /// The added rows that hold it, in order.
+    pub added: Postings,
     /// How many of the rows that hold it are removed.
     pub removed: usize,
 }

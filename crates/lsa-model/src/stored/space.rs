@@ -7,7 +7,7 @@ use lsa_core::{Csr, RowId, TermId, once};
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
 use lsa_neighbors::{DenseIndex, Sketch};
-use lsa_sparse::drop_unused_columns;
+use lsa_sparse::{drop_unused_columns, prefetch};
 use lsa_store::{Array, Container};
 use rayon::prelude::*;
 
@@ -185,6 +185,16 @@ impl Space {
             Geometry::Mixes => pairs.for_each(|(out, value)| *out = value.sqrt() * scale),
         }
         Ok(())
+    }
+
+    /// Starts to fetch what [`unit_point`](Self::unit_point) reads, if there is such a row.
+    pub(crate) fn prefetch(&self, row: usize) {
+        if row < self.scales.len() {
+            let vector = self.documents.get(row * self.dimensions..(row + 1) * self.dimensions);
+            let lines = vector.into_iter().flat_map(|vector| vector.iter().step_by(16));
+            let scale = self.scales.get(row..row + 1).into_iter().flatten();
+            lines.chain(scale).for_each(|value| prefetch(std::ptr::from_ref(value)));
+        }
     }
 
     pub(crate) fn index(&self) -> Result<DenseIndex<'_>> {

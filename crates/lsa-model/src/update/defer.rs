@@ -14,7 +14,7 @@ use crate::query::own_rows::Word;
 use crate::query::snapshot::Snapshot;
 use crate::stored::document_writer::DocumentWriter;
 use crate::stored::documents::Documents;
-use crate::stored::pending::{AddedRow, Batch, Pending, TermChange};
+use crate::stored::pending::{AddedRow, Batch, Pending, Posting, TermChange};
 
 /// Pending changes, while more are noted.
 pub(super) struct Deferred<'a> {
@@ -81,12 +81,12 @@ impl<'a> Deferred<'a> {
         let row = self.snapshot().rows();
         let length = batch.tally.matrix.slice_outer(at..at + 1).data().iter().sum();
         let document = self.pending.documents;
-        self.pending.added.push_back_mut(AddedRow { batch: batch.clone(), at, length, document });
+        self.pending.added.push_back_mut(AddedRow { batch: batch.clone(), at, document });
         self.pending.staying.grow_and_insert(row);
         self.pending.tokens += length;
         for forms in self.snapshot().words_of(row)?.chunk_by(|a, b| a.term == b.term) {
-            let posting = (row as u32, count_of(forms) as f32);
-            self.change_term(forms[0].term, |change| change.added.push_front_mut(posting));
+            let posting = Posting { row: row as u32, count: count_of(forms), length };
+            self.change_term(forms[0].term, |change| change.added.push(posting));
         }
         Ok(())
     }

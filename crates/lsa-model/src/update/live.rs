@@ -57,16 +57,20 @@ impl LiveModel {
         Ok(stored.map(|it| it.0).max(added.map(|it| it.0)).unwrap_or(0))
     }
 
+    /// How many more rows may be added or removed before the changes must be worked in.
+    pub fn room(&self) -> usize {
+        let held = self.pending.as_ref().map_or(0, |it| it.added.len() + it.removed.len());
+        (PENDING_ROWS + self.model.info.documents / PENDING_PART).saturating_sub(held)
+    }
+
     /// Holds a change beside the model. `None` if it needs [`Model::change`]: it refits, it is
     /// large, or it leaves too little.
     pub fn defer(&self, change: &Change) -> Result<Option<(Self, Drift)>> {
         let model = &*self.model;
         model.require_documents()?;
         change.add.into_iter().try_for_each(|new| model.require_own_rules(new))?;
-        let most = PENDING_ROWS + model.info.documents / PENDING_PART;
-        let held = |pending: &Pending| pending.added.len() + pending.removed.len();
         let more = change.add.map_or(0, |new| new.ids().len()) + change.remove.len();
-        if change.refit || self.pending.as_ref().map_or(0, held) + more > most {
+        if change.refit || more > self.room() {
             return Ok(None);
         }
         let mut drift = model.drift(change.add)?;

@@ -18,6 +18,13 @@ pub enum Documents<'py> {
 }
 
 impl Documents<'_> {
+    /// How many rows it has, and about how long its text is. `None` for a path.
+    pub fn rows_and_size(&self) -> Option<(usize, usize)> {
+        let Self::Columns(columns) = self else { return None };
+        let cells = columns.iter().flat_map(|column| &column.1);
+        Some((columns.first()?.1.len(), cells.map(|cell| cell.len().unwrap_or(1)).sum()))
+    }
+
     pub fn into_input(self) -> PyResult<Input> {
         let columns = match self {
             Self::Path(path) => return Ok(path.into()),

@@ -39,9 +39,10 @@ impl NativeModel {
         &self,
         py: Python,
         job: Job,
+        size: usize,
         change: impl FnOnce(&mut Model) -> Result<(), Error> + Send,
     ) -> Warned<Self> {
-        job.run(py, LARGE, |context| {
+        job.run(py, size, |context| {
             let mut model = self.0.with_context(context);
             change(&mut model).map(|()| Self::of(model))
         })
@@ -98,9 +99,11 @@ impl NativeModel {
     }
 
     fn add(&self, py: Python, documents: Option<Documents>, mut job: Job) -> Warned<Self> {
+        let size = documents.as_ref().and_then(Documents::rows_and_size);
         let input = documents.map(|documents| job.input(documents)).transpose()?;
         let request: AddRequest = job.request()?;
-        self.changed(py, job, |model| match input {
+        let size = size.filter(|&(rows, _)| !request.refit && self.0.has_room_for(rows));
+        self.changed(py, job, size.map_or(LARGE, |size| size.1), |model| match input {
             Some(input) => model.add(input, &request),
             None if request.refit => model.refit(),
             None => Err(Error::usage("give documents to add, or ask for a --refit")),
@@ -108,14 +111,17 @@ impl NativeModel {
     }
 
     fn remove(&self, py: Python, ids: Vec<String>, mut job: Job) -> Warned<Self> {
-        let request = job.request()?;
-        self.changed(py, job, |model| model.remove(&ids, &request))
+        let request: RemoveRequest = job.request()?;
+        let is_quick = request.keep_dimensions && self.0.has_room_for(ids.len());
+        self.changed(py, job, if is_quick { 0 } else { LARGE }, |model| {
+            model.remove(&ids, &request)
+        })
     }
 
     fn sync(&self, py: Python, documents: Documents, mut job: Job) -> Warned<Self> {
         let input = job.input(documents)?;
         let request = job.request()?;
-        self.changed(py, job, |model| model.sync(input, &request).map(drop))
+        self.changed(py, job, LARGE, |model| model.sync(input, &request).map(drop))
     }
 
     /// The vectors, dense or as the parts of a sparse matrix.
@@ -251,7 +257,7 @@ impl NativeModel {
     }
 
     fn apply_codebook(&self, py: Python, path: PathBuf, job: Job) -> Warned<Self> {
-        self.changed(py, job, |model| model.apply_codebook(&path))
+        self.changed(py, job, LARGE, |model| model.apply_codebook(&path))
     }
 
     fn cohesion<'py>(&self, py: Python<'py>, texts: Documents, mut job: Job) -> Rows<'py> {

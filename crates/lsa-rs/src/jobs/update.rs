@@ -56,7 +56,7 @@ impl Model {
     /// A small change is held beside the model, where searches see it at once. It is worked in by
     /// the first save or question about the whole collection.
     pub fn add(&mut self, documents: impl Into<Input>, request: &AddRequest) -> Result<()> {
-        let budget = self.context.budget()?;
+        let budget = self.context.recent_budget()?;
         let highest = match self.defers() {
             true => self.live.highest_number(),
             false => self.parts()?.highest_number(),
@@ -87,7 +87,7 @@ impl Model {
             return Err(Error::usage("give the id of at least one document"));
         }
         let ids: Vec<&str> = ids.iter().map(AsRef::as_ref).collect();
-        let budget = self.context.budget()?;
+        let budget = self.context.recent_budget()?;
         let refit = !request.keep_dimensions;
         let change = Change { remove: &ids, refit, ..self.change(&budget) };
         let explain = |error: ModelError| match refit && error.is_fit_failure() {
@@ -96,6 +96,12 @@ impl Model {
             false => error.into(),
         };
         self.apply(&change, explain).map(drop)
+    }
+
+    /// Whether adding or removing so many rows would most likely only be held beside it.
+    pub fn has_room_for(&self, rows: usize) -> bool {
+        let is_supervised = self.snapshot().model().info().options.method.is_supervised();
+        rows <= self.live.room() && !is_supervised
     }
 
     pub(super) fn change<'a>(&self, budget: &'a Budget) -> Change<'a> {
