@@ -27,7 +27,7 @@ def enlarged(texts: list[str], times: int) -> list[str]:
 
 
 def milliseconds(calls: int, *jobs: Callable[[int], object]) -> list[float]:
-    """The mean time of each job's calls, in the best of three rounds in which the jobs take turns."""
+    """The mean time of each job's calls, in the best of three rounds. The jobs take turns."""
 
     def round_of(job: Callable[[int], object]) -> float:
         return timed(lambda: [job(call) is None for call in range(calls)])[0]
