@@ -30,6 +30,11 @@ pub(crate) struct Grouping {
 }
 
 impl GroupOptions {
+    /// How many groups a model's documents fall into.
+    pub fn count(&self, model: &Model) -> Result<usize, AnalysisError> {
+        Ok(self.grouping(model)?.names.len())
+    }
+
     pub(crate) fn grouping(&self, model: &Model) -> Result<Grouping, AnalysisError> {
         let values = Classes::of(model.documents().field(&self.field)?.into_iter());
         let spans = model.documents().spans()?.into_iter();

@@ -12,7 +12,7 @@ function ticks(low, high, count) {
 
 /** `values` against 1, 2, 3 and so on. */
 function lineChart(values, { xLabel, format = digits, fromZero = true }) {
-  const [width, height, left, bottom, pad] = [440, 230, 54, 42, 10];
+  const [width, height, left, bottom, pad] = [360, 210, 58, 42, 14];
   const high = Math.max(...values);
   const low = fromZero ? 0 : Math.min(...values);
   const x = (number) => left + ((width - left - pad) * (number - 1)) / Math.max(1, values.length - 1);
@@ -52,3 +52,65 @@ function barChart(rows, longest = Math.max(...rows.map((row) => Math.abs(row.beh
     );
   return h("table.bars", null, h("tbody", null, rows.map(line)));
 }
+
+const shareTitle = ({ name, count, total, share, low, high }) =>
+  svg("title", null, `${name}: ${percent(share)} (${percent(low)} to ${percent(high)}), ${whole(count)} of ${whole(total)}`);
+const shareTick = (share) => `${digits(100 * share)}%`;
+
+/** Rows of `{ name, count, total, share, low, high }`, one below the other. */
+function intervalChart(rows, overall) {
+  const [width, right, step, letters] = [360, 48, 20, 24];
+  const shortened = (name) => ([...name].length > letters ? `${[...name].slice(0, letters - 1).join("")}…` : name);
+  const left = 14 + 6.6 * Math.max(...rows.map(({ name }) => [...shortened(name)].length), 4);
+  const bottom = step * rows.length;
+  const most = Math.max(...rows.map((row) => row.high));
+  const x = (share) => left + ((width - left - right) * share) / most;
+  const row = (each, at) => {
+    const y = step * (at + 0.5);
+    return svg(
+      "g",
+      null,
+      shareTitle(each),
+      svg("text", { x: left - 8, y: y + 4, "text-anchor": "end" }, shortened(each.name)),
+      svg("line", { class: "interval", x1: x(each.low), x2: x(each.high), y1: y, y2: y }),
+      svg("circle", { cx: x(each.share), cy: y, r: 3.5 }),
+      svg("text", { x: width, y: y + 4, "text-anchor": "end" }, percent(each.share)),
+    );
+  };
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${bottom + 20}`, class: "chart" },
+    ticks(0, most, 3).map((share) => [
+      svg("line", { x1: x(share), x2: x(share), y1: 0, y2: bottom }),
+      svg("text", { x: x(share), y: bottom + 15, "text-anchor": "middle" }, shareTick(share)),
+    ]),
+    svg("line", { class: "overall", x1: x(overall), x2: x(overall), y1: 0, y2: bottom, "stroke-dasharray": "4 3" }),
+    rows.map(row),
+  );
+}
+
+/** The same rows from left to right. */
+function timeChart(rows, overall) {
+  const [width, height, left, right, top, bottom] = [360, 180, 44, 36, 8, 24];
+  const most = Math.max(...rows.map((row) => row.high));
+  const x = (at) => left + ((width - left - right) * at) / (rows.length - 1);
+  const y = (share) => height - bottom - ((height - bottom - top) * share) / most;
+  const points = (key) => rows.map((row, at) => `${x(at)},${y(row[key])}`);
+  const labelStep = Math.ceil((rows.length * 8 * (rows[0].name.length + 2)) / (width - left - right));
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, class: "chart" },
+    svg("polygon", { points: [...points("high"), ...points("low").reverse()].join(" ") }),
+    ticks(0, most, 4).map((share) => [
+      svg("line", { x1: left, x2: width - right, y1: y(share), y2: y(share) }),
+      svg("text", { x: left - 6, y: y(share) + 4, "text-anchor": "end" }, shareTick(share)),
+    ]),
+    svg("line", { class: "overall", x1: left, x2: width - right, y1: y(overall), y2: y(overall), "stroke-dasharray": "4 3" }),
+    svg("polyline", { points: points("share").join(" ") }),
+    rows.map((row, at) => [
+      svg("circle", { cx: x(at), cy: y(row.share), r: 3 }, shareTitle(row)),
+      at % labelStep === 0 && svg("text", { x: x(at), y: height - 6, "text-anchor": "middle" }, row.name),
+    ]),
+  );
+}
+

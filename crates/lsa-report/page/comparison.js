@@ -13,6 +13,33 @@ const SCORES = {
   seconds: ["Seconds to fit", "Shorter is better."],
 };
 
+/** A rule of thumb for how far another seed moves the NMI of clusters. */
+const NMI_NOISE = 0.03;
+
+/** Which method leads by a score. `noise(best)` is the gap that chance could make. */
+function verdict(methods, score, noise) {
+  const scored = methods.map(({ name, scores }) => ({ name, value: new Map(scores).get(score) }));
+  const [best, ...others] = scored.filter(({ value }) => value != null).sort((a, b) => b.value - a.value);
+  if (!best) return "This cannot be judged, since the documents have no labels.";
+  const gap = noise(best.value);
+  const close = others.filter(({ value }) => best.value - value <= gap).map(({ name }) => name);
+  const doubt = `${close.join(", ")} ${close.length > 1 ? "are" : "is"} within the noise of that (${gap.toFixed(2)}), so it is no clear win.`;
+  return [h("b", null, best.name), ` scores highest, with ${best.value.toFixed(3)}. `, close.length ? doubt : `Its lead is more than the noise (${gap.toFixed(2)}).`];
+}
+
+function verdicts(methods) {
+  // A fifth of the documents is held out, and each map is of the rest.
+  const tested = Math.max(1, methods[0].map.documents / 4);
+  const chance = (accuracy) => 1.96 * Math.sqrt((2 * Math.max(accuracy * (1 - accuracy), 1 / tested)) / tested);
+  const supervised = "The same as lpi, but it saw the labels. So it can label new documents well, and its clusters are not scored.";
+  const about = (name) => (name.includes("supervised") ? supervised : (METHODS[name] ?? METHODS.none));
+  return [
+    card("Best for grouping", "By how well its clusters match the labels (NMI).", h("div", null, verdict(methods, "nmi", () => NMI_NOISE))),
+    card("Best for labelling", "By its accuracy on documents that it has not seen.", h("div", null, verdict(methods, "accuracy", chance))),
+    card("The methods", null, h("dl.apart", null, methods.map(({ name }) => [h("dt", null, name), h("dd", null, about(name))]))),
+  ];
+}
+
 function scoresView({ methods }) {
   const chart = ([score, [title, note]]) => {
     const row = ({ name, scores }) => ({ name, value: new Map(scores).get(score) });
@@ -20,16 +47,16 @@ function scoresView({ methods }) {
     for (const each of rows) each.text = each.value.toFixed(3);
     return rows.length > 0 && card(title, note, barChart(rows, score === "seconds" || score === "npmi" ? undefined : 1));
   };
-  return h("div.grid", null, Object.entries(SCORES).map(chart));
+  return [h("div.grid.themes", null, verdicts(methods)), h("div.grid", null, Object.entries(SCORES).map(chart))];
 }
 
 function thumbnailsView({ methods }) {
   const isLabelled = methods[0].map.colorings[0].by === "label";
   // Every map gives a label the style that it has on the first.
-  const shared = styled(methods[0].map.colorings[0], methods[0].map.names.length).legend;
+  const shared = styled(unpacked(methods[0].map.colorings[0]), methods[0].map.names.length).legend;
   const styleOf = new Map(shared.map(({ name, style }) => [name, style]));
   const thumbnail = ({ name, k, map }) => {
-    const { styles, legend, nameOf } = styled(map.colorings[0], map.names.length);
+    const { styles, legend, nameOf } = styled(unpacked(map.colorings[0]), map.names.length);
     const describe = (point) => [excerpt(map.names[point], map.texts[point]), h("span.note", null, words(nameOf(point) ?? ""))];
     const scatter = new Scatter({ label: `Map of the documents under ${name}`, describe });
     scatter.styles = isLabelled ? styles.map((_, point) => styleOf.get(nameOf(point)) ?? STYLES) : styles;

@@ -7,6 +7,7 @@ function dimensionsView({ overview, dimensions }) {
   const noun = isMix ? "Topic" : "Dimension";
   const detail = h("div.detail", { "aria-live": "polite" });
   const largest = Math.max(...dimensions.map((dimension) => dimension.share));
+  const first = dimensions[address.get("number") - 1] ? address.get("number") - 1 : 0;
   let relevance = 0.6;
 
   function topicWords({ words: list, share }) {
@@ -19,7 +20,7 @@ function dimensionsView({ overview, dimensions }) {
       const row = ([name, inTopic, overall]) => ({ name, value: Math.min(inTopic * own, overall), behind: overall, text: percent(inTopic) });
       shown.textContent = relevance.toFixed(2);
       const rows = leading.map(row);
-      // A common word's pale bar would dwarf the dark ones, so it may run off the end.
+      // A common word's faint bar would dwarf the solid ones, so it may run off the end.
       const most = (key) => Math.max(...rows.map((each) => each[key]));
       replace(bars, barChart(rows, Math.min(most("behind"), 2 * most("value"))));
     };
@@ -28,7 +29,7 @@ function dimensionsView({ overview, dimensions }) {
     draw();
     return card(
       "Leading words",
-      "The dark bar is a word's use in this topic, and the pale one its use in all. The figure is its share of the topic.",
+      "The solid bar is a word's use in this topic, and the faint one behind it its use in all. The figure is its share of the topic.",
       h("div.slider", null, "Distinctive", slider, "Frequent", shown),
       bars,
     );
@@ -69,10 +70,10 @@ function dimensionsView({ overview, dimensions }) {
     h(
       "label",
       { style: `--share:${(100 * share) / largest}%` },
-      h("input", { type: "radio", name: "dimension", checked: at === 0, onchange: () => show(at) }),
+      h("input", { type: "radio", name: "dimension", checked: at === first, onchange: () => (address.set({ number: at + 1 }), show(at)) }),
       h("span.number", null, at + 1),
       words(name),
     );
-  show(0);
+  show(first);
   return h("div.split", null, h("div.list", { role: "radiogroup", "aria-label": `${noun}s` }, dimensions.map(entry)), detail);
 }

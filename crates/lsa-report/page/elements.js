@@ -30,6 +30,7 @@ function replace(element, ...children) {
 const words = (text) => h("bdi", null, text);
 const card = (title, note, ...children) =>
   h("section.card", null, h("h3", null, title), note && h("p.note", null, note), children);
+const action = (label, onclick) => h("button.action", { onclick }, label);
 const field = (label, control) => h("label.field", null, h("span", null, label), control);
 
 function choice(options, onchange) {
@@ -48,8 +49,8 @@ const percent = (share) => `${(100 * share).toFixed(Math.abs(share) < 0.001 ? 2 
 const digits = (number, count = 3) =>
   Number(number.toPrecision(count)).toLocaleString("en", { maximumSignificantDigits: count });
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** The inverse of `packed` in page.rs. */
-function unpack(base64) {
-  return new Uint16Array(Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)).buffer);
-}
+/** The inverses of `encoded` and `packed` in page.rs. */
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+const unpack = (base64) => new Uint16Array(bytesOf(base64).buffer);

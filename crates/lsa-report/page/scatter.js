@@ -5,18 +5,21 @@ const COLORS = 8;
 const SHAPES = ["●", "■", "▲"];
 const STYLES = COLORS * SHAPES.length;
 
-/** A coloring of maps.rs, with a style for each of its largest groups and one for the rest. */
+const unpacked = (coloring) => ({ ...coloring, groups: unpack(coloring.groups) });
+
+/** An unpacked coloring, with a style for each of its largest groups and one for the rest. */
 function styled(coloring, size) {
   if (!coloring) return { styles: new Uint16Array(size), legend: [], nameOf: () => null };
-  const groups = unpack(coloring.groups);
+  const { groups } = coloring;
   const all = coloring.names.map((name, group) => ({ name, group, count: 0 }));
   for (const group of groups) if (all[group]) all[group].count++;
   const legend = [...all].sort((a, b) => b.count - a.count).slice(0, STYLES);
-  legend.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  // Themes keep their order by size.
+  legend.sort(coloring.rest ? (a, b) => a.group - b.group : (a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   legend.forEach((entry, style) => (entry.style = style));
   const styles = groups.map((group) => all[group]?.style ?? STYLES);
   const others = size - legend.reduce((sum, entry) => sum + entry.count, 0);
-  if (others) legend.push({ name: "others", style: STYLES, count: others });
+  if (others) legend.push({ name: (all.length <= STYLES && coloring.rest) || "others", style: STYLES, count: others });
   return { styles, legend, nameOf: (point) => all[groups[point]]?.name };
 }
 
@@ -38,17 +41,23 @@ class Scatter {
     this.listen();
   }
 
-  /** Two of maps.rs's coordinates. `axes` are their names, if their values mean something. */
+  /** Two of maps.rs's coordinates. `axes` name the low and the high end of each, if their values mean something. */
   place(x, y, axes) {
-    this.axes = axes && [x, y].map((axis, at) => ({ ...axis, name: axes[at] }));
-    [this.xs, this.ys] = [x, y].map(({ low, high, places }) =>
-      Float32Array.from(unpack(places), (place) => (high > low ? place / 65535 : 0.5)),
-    );
+    this.axes = axes && [x, y].map((axis, at) => ({ ...axis, ends: axes[at] }));
+    [this.xs, this.ys] = [x, y].map(({ low, high, places, roughPlaces }) => {
+      const [steps, last] = places == null ? [bytesOf(roughPlaces), 255] : [unpack(places), 65535];
+      return Float32Array.from(steps, (step) => (high > low ? step / last : 0.5));
+    });
     this.reset();
   }
 
   reset() {
     this.view = { x: 0.5, y: 0.5, zoom: 1 };
+    this.redraw();
+  }
+
+  centre(point) {
+    this.view = { x: this.xs[point], y: this.ys[point], zoom: Math.max(2, this.view.zoom) };
     this.redraw();
   }
 
@@ -214,9 +223,11 @@ class Scatter {
       pen.fillStyle = color("--line");
     };
     each(across, x0, dx, width, (x, text) => (write(text, x + 4, height - 22, "left"), pen.fillRect(x, 0, 1, height - 18)));
-    each(up, y0, dy, height, (y, text) => y > 34 && y < height - 30 && (write(text, 6, y - 4, "left"), pen.fillRect(0, y, width, 1)));
-    write(`${across.name} →`, width - 8, height - 6, "right");
-    write(`↑ ${up.name}`, 6, 16, "left");
+    each(up, y0, dy, height, (y, text) => y > 34 && y < height - 52 && (write(text, 6, y - 4, "left"), pen.fillRect(0, y, width, 1)));
+    write(`${across.ends[1]} →`, width - 8, height - 6, "right");
+    write(`↑ ${up.ends[1]}`, 6, 16, "left");
+    if (across.ends[0]) write(`← ${across.ends[0]}`, 6, height - 6, "left");
+    if (up.ends[0]) write(`↓ ${up.ends[0]}`, 6, height - 40, "left");
   }
 
   /** As many of `labels`, each a text and a point, as fit without touching. */
@@ -230,6 +241,8 @@ class Scatter {
       const half = Math.min(text.length * 3.6, 110) + 5;
       const x = Math.max(half, Math.min(near, this.canvas.clientWidth - half));
       if (placed.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 22)) continue;
+      // The buttons for zooming cover the upper right corner.
+      if (y < 20 || (this.onpick && y < 130 && x + half > this.canvas.clientWidth - 44)) continue;
       placed.push({ x, y, half });
       pen.strokeText(text, x, y - 7, 220);
       pen.fillText(text, x, y - 7, 220);
@@ -244,7 +257,7 @@ class Scatter {
       const crowds = members.map((a) => members.reduce((sum, b) => sum + 1 / (0.03 + apart(a, b)), 0));
       return [name, members[crowds.indexOf(Math.max(...crowds))]];
     };
-    this.labels = legend.filter((entry) => entry.style < STYLES).sort((a, b) => b.count - a.count).map(label);
+    this.labels = legend.filter((entry) => entry.style < STYLES && entry.count > 0).sort((a, b) => b.count - a.count).map(label);
   }
 }
 

@@ -14,7 +14,11 @@ pub struct Thumbnail(Value);
 impl Thumbnail {
     /// Draws a model and its clusters, as [`lsa_analysis::compare_and_inspect`] shows them.
     pub fn of(model: &Model, clusters: &Clusters, seed: u64) -> Result<Self> {
-        maps::sample(model, Some(clusters), SAMPLE, seed).map(|(_, map)| Self(map))
+        let sample = maps::Sample::of(model, SAMPLE, seed)?;
+        let mut map = sample.arranged(model, seed)?;
+        maps::color_by_clusters(&mut map, &sample.rows, clusters);
+        map["documents"] = model.documents().count()?.into();
+        Ok(Self(map))
     }
 }
 

@@ -65,13 +65,14 @@ pub(crate) fn of(model: &Model) -> Result<Vec<Value>> {
             .map(|hit| model.term(hit.id))
             .collect::<Result<Vec<_>>>()?;
         let own = || topic.name.split(' ').take(2).collect::<Vec<_>>().join(" ");
-        let name = match &*topic.name {
+        let name: String = match &*topic.name {
             _ if !opposite.is_empty() => format!("{} ↔ {}", own(), opposite.join(" ")),
             "" if is_mix => "(dropped)".into(),
             name => name.into(),
         };
         Ok(json!({
             "name": name,
+            "poles": [opposite.join(" "), if opposite.is_empty() { name.clone() } else { own() }],
             "share": short(topic.share),
             "coherence": coherence.map(short),
             "words": words.into_iter().map(word).collect::<Result<Vec<_>>>()?,

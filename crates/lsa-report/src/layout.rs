@@ -11,6 +11,16 @@ const EXAGGERATED_EPOCHS: usize = 150;
 
 /// Each list holds equally many other points, with their cosines.
 pub(crate) fn layout(neighbors: &[Vec<Hit>], seed: u64) -> Panel<f32> {
+    // bhtsne adds floats in the order in which threads finish, so only one gives the same bits each time.
+    let alone = (rayon::current_num_threads() > 1)
+        .then(|| rayon::ThreadPoolBuilder::new().num_threads(1).build().ok());
+    match alone.flatten() {
+        Some(pool) => pool.install(|| embed(neighbors, seed)),
+        None => embed(neighbors, seed),
+    }
+}
+
+fn embed(neighbors: &[Vec<Hit>], seed: u64) -> Panel<f32> {
     let size = neighbors.len();
     let mut random = fastrand::Rng::with_seed(seed);
     let start = Panel::from_fn(size, 2, |_, _| (random.f32() - 0.5) * 1e-3);

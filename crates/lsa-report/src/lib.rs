@@ -1,4 +1,5 @@
-//! One HTML page that shows a model: its sizes, its dimensions, and a map of its documents and words.
+//! One HTML page that shows a model: its themes, how they differ between groups, and a map of its
+//! documents and words.
 //!
 //! ```
 //! use lsa_core::Silent;
@@ -19,10 +20,13 @@
 
 mod comparison;
 mod dimensions;
+mod groups;
 mod layout;
 mod maps;
 mod overview;
 mod page;
+mod themes;
+mod word_index;
 
 pub use comparison::{Comparison, Thumbnail};
 pub use page::is_page;
@@ -30,6 +34,8 @@ pub use page::is_page;
 use lsa_core::Progress;
 use lsa_model::{Model, ModelError};
 use serde_json::json;
+
+use themes::Found;
 
 type Result<T> = std::result::Result<T, ModelError>;
 
@@ -40,8 +46,10 @@ pub struct ReportOptions {
     pub title: String,
     /// The most documents on the map. By default 8,000, and fewer beyond 200 dimensions.
     pub sample: Option<u16>,
-    /// The number of clusters that can colour the map. By default it is chosen, up to 20.
+    /// The number of clusters, which are the themes of all methods but PLSI. By default it is chosen.
     pub clusters: Option<usize>,
+    /// Whether the page holds the whole text of the map's documents, and not only their starts.
+    pub full_text: bool,
     /// Seeds the sample, the clusters and the layout.
     pub seed: u64,
 }
@@ -50,18 +58,34 @@ impl ReportOptions {
     /// The whole page. It loads nothing from elsewhere.
     pub fn page(&self, model: &Model, progress: &dyn Progress) -> Result<String> {
         progress.update("describing", 0, None)?;
-        let dimensions = dimensions::of(model)?;
-        let mut maps = Vec::new();
-        if model.info().documents > 0 {
-            progress.update("mapping", 0, None)?;
-            maps.push(maps::of_documents(model, self)?);
-        }
-        if model.info().fitted.dimensions().is_some() {
-            progress.update("mapping", 1, None)?;
-            maps.push(maps::of_words(model, self)?);
-        }
-        let data =
-            json!({ "overview": overview::of(model)?, "dimensions": dimensions, "maps": maps });
+        let has_documents = model.info().documents > 0;
+        let rows = has_documents.then(|| maps::Sample::of(model, self.map_size(model), self.seed));
+        let sample = rows.transpose()?;
+        // A layout takes one thread, so all else is done beside it.
+        let (arranged, rest) = rayon::join(
+            || sample.as_ref().map(|sample| sample.arranged(model, self.seed)).transpose(),
+            || -> Result<_> {
+                let found = has_documents.then(|| Found::of(model, self)).transpose()?.flatten();
+                progress.update("mapping", 0, None)?;
+                let words = model.space().is_ok().then(|| maps::of_words(model, self));
+                Ok((found, words.transpose()?, dimensions::of(model)?))
+            },
+        );
+        let (found, words, dimensions) = rest?;
+        let documents = sample.zip(arranged?).map(|(sample, map)| {
+            maps::of_documents(model, &sample.rows, map, found.as_ref(), self.full_text)
+        });
+        let data = json!({
+            "overview": overview::of(model)?,
+            "themes": found.as_ref().map_or(&[][..], |found| &found.described),
+            "fields": found.as_ref().map_or(Vec::new(), |found| groups::of(model, found)),
+            "dimensions": dimensions,
+            "maps": documents.transpose()?.into_iter().chain(words).collect::<Vec<_>>(),
+        });
         Ok(page::render(&self.title, data))
+    }
+
+    fn map_size(&self, model: &Model) -> usize {
+        self.sample.map_or(maps::room(maps::DOCUMENTS, model), usize::from)
     }
 }

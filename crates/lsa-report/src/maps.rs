@@ -1,95 +1,104 @@
 //! The points of a map: where they lie, what they are called, and how they can be coloured.
 
-use lsa_analysis::{Clusters, KMeansOptions, Sign, cluster, topic_themes};
-use lsa_core::{TermId, ThemeId};
+use lsa_analysis::{Clusters, KMeansOptions};
+use lsa_core::TermId;
 use lsa_linalg::Panel;
 use lsa_linalg::faer::MatRef;
-use lsa_model::{Model, ModelError};
+use lsa_model::{Classes, Model};
 use lsa_neighbors::Points;
 use serde_json::{Value, json};
 
 use crate::layout::{NEIGHBORS, layout};
-use crate::page::{packed, short};
-use crate::{ReportOptions, Result};
+use crate::page::{encoded, packed, short};
+use crate::themes::Found;
+use crate::{ReportOptions, Result, word_index};
 
 /// The most points, and the most coordinates of them all, which bound the page's size.
-const DOCUMENTS: (usize, usize) = (8000, 1_600_000);
+pub(crate) const DOCUMENTS: (usize, usize) = (8000, 1_600_000);
 const WORDS: (usize, usize) = (3000, 600_000);
+/// Later columns are seldom looked at, so they get one byte a point.
+const FINE_COLUMNS: usize = 32;
 const WORD_CLUSTERS: usize = 16;
 const SHOWN_NEIGHBORS: usize = 8;
 const NO_GROUP: u16 = u16::MAX;
 
-fn room((points, numbers): (usize, usize), model: &Model) -> usize {
+pub(crate) fn room((points, numbers): (usize, usize), model: &Model) -> usize {
     points.min(numbers / model.info().fitted.dimensions().unwrap_or(1)).max(1)
 }
 
-pub(crate) fn of_documents(model: &Model, options: &ReportOptions) -> Result<Value> {
-    let clustering = KMeansOptions { clusters: options.clusters, restarts: 3, seed: options.seed };
-    let clusters = match cluster(model, &clustering) {
-        Err(ModelError::Clusters(_)) if options.clusters.is_none() => None,
-        result => Some(result?),
-    };
-    let size = options.sample.map_or(room(DOCUMENTS, model), usize::from);
-    let (rows, mut map) = sample(model, clusters.as_ref(), size, options.seed)?;
-    if model.space().is_ok() {
-        let vectors = model.document_vectors()?;
-        map["coordinates"] = coordinates(vectors, &rows);
-        let themes = topic_themes(model)?;
-        let name = |(theme, name): (usize, &String)| match themes.source(ThemeId(theme)) {
-            (topic, None) => format!("{} {name}", topic.number()),
-            (topic, Some(Sign::Positive)) => format!("{}+ {name}", topic.number()),
-            (topic, Some(Sign::Negative)) => format!("{}− {name}", topic.number()),
-        };
-        let names = themes.names.iter().enumerate().map(name).collect();
-        let topics = coloring(
-            "topic",
-            names,
-            rows.iter().map(|&row| themes.assignments[row].map(|theme| theme.0)),
-        );
-        map["colorings"].as_array_mut().expect("it is a list").push(topics);
-    }
-    Ok(map)
+/// The documents on a map.
+pub(crate) struct Sample {
+    pub rows: Vec<usize>,
+    points: Points,
+    /// How many they were chosen from.
+    total: usize,
 }
 
-/// Up to `size` documents that are not empty, and their map without coordinates.
-pub(crate) fn sample(
-    model: &Model,
-    clusters: Option<&Clusters>,
-    size: usize,
-    seed: u64,
-) -> Result<(Vec<usize>, Value)> {
-    let documents = model.documents();
-    let points = model.document_points()?;
-    let mut rows: Vec<usize> =
-        (0..model.info().documents).filter(|&row| !points.is_zero(row)).collect();
-    let total = rows.len();
-    fastrand::Rng::with_seed(seed).shuffle(&mut rows);
-    rows.truncate(size);
+impl Sample {
+    /// Up to `size` documents that are not empty.
+    pub fn of(model: &Model, size: usize, seed: u64) -> Result<Self> {
+        let points = model.document_points()?;
+        let mut rows: Vec<usize> =
+            (0..model.info().documents).filter(|&row| !points.is_zero(row)).collect();
+        let total = rows.len();
+        fastrand::Rng::with_seed(seed).shuffle(&mut rows);
+        rows.truncate(size);
+        Ok(Self { points: points.select(&rows), rows, total })
+    }
 
-    let classes = documents.classes()?;
-    let mut colorings = Vec::new();
-    if !classes.names.is_empty() {
-        colorings.push(coloring(
-            "label",
-            classes.names,
-            rows.iter().map(|&row| classes.of_row[row]),
-        ));
+    /// Their map, coloured by any labels, and without coordinates.
+    pub fn arranged(&self, model: &Model, seed: u64) -> Result<Value> {
+        let documents = model.documents();
+        let rows = || self.rows.iter().copied();
+        let kind = if documents.has_passages() { "passages" } else { "documents" };
+        let mut map = arranged(kind, self.total, &self.points, seed);
+        map["names"] = rows().map(|row| documents.name(row)).collect::<Result<Vec<_>>>()?.into();
+        map["texts"] = rows().map(|row| documents.excerpt(row)).collect::<Result<Vec<_>>>()?.into();
+        let Classes { names, of_row } = documents.classes()?;
+        let labels =
+            (!names.is_empty()).then(|| coloring("label", names, rows().map(|it| of_row[it])));
+        map["colorings"] = Vec::from_iter(labels).into();
+        Ok(map)
     }
-    if let Some(found) = clusters {
-        let names: Vec<_> = found.clusters.iter().map(|cluster| cluster.name.clone()).collect();
-        colorings.push(coloring(
-            "cluster",
-            numbered(&names),
-            rows.iter().map(|&row| found.assignments[row].map(|cluster| cluster.0)),
-        ));
+}
+
+/// Adds a colouring by clusters to the map of these rows.
+pub(crate) fn color_by_clusters(map: &mut Value, rows: &[usize], found: &Clusters) {
+    let names: Vec<_> = found.clusters.iter().map(|cluster| cluster.name.clone()).collect();
+    let groups = rows.iter().map(|&row| found.assignments[row].map(|cluster| cluster.0));
+    let colorings = map["colorings"].as_array_mut().expect("it is a list");
+    colorings.push(coloring("cluster", numbered(&names), groups));
+}
+
+/// Completes the map of these rows, for a model's own page.
+pub(crate) fn of_documents(
+    model: &Model,
+    rows: &[usize],
+    mut map: Value,
+    found: Option<&Found>,
+    full_text: bool,
+) -> Result<Value> {
+    if model.space().is_ok() {
+        map["coordinates"] = coordinates(model.document_vectors()?, rows);
     }
-    let kind = if documents.has_passages() { "passages" } else { "documents" };
-    let mut map = arranged(kind, total, &points.select(&rows), seed);
-    map["names"] = rows.iter().map(|&row| documents.name(row)).collect::<Result<Vec<_>>>()?.into();
-    map["texts"] =
-        rows.iter().map(|&row| documents.excerpt(row)).collect::<Result<Vec<_>>>()?.into();
-    map["colorings"] = colorings.into();
-    Ok((rows, map))
+    if let Some(found) = found {
+        let place = |&row: &usize| found.place_of(found.themes.assignments[row]?);
+        let number = |place: Option<usize>| place.map_or(NO_GROUP, |place| place as u16);
+        map["themes"] = packed(rows.iter().map(place).map(number)).into();
+        found
+            .other_clusters
+            .iter()
+            .for_each(|clusters| color_by_clusters(&mut map, rows, clusters));
+    }
+    // A model without text should not give away each document's words either.
+    if model.documents().has_excerpts() {
+        map["index"] = word_index::of(model, rows)?;
+    }
+    if full_text {
+        let texts = rows.iter().map(|&row| model.documents().text(row));
+        map["wholeTexts"] = texts.collect::<Result<Vec<_>>>()?.into();
+    }
+    Ok(map)
 }
 
 /// The map of the most frequent words, numbers aside.
@@ -146,7 +155,14 @@ fn coordinates(vectors: MatRef<f32>, rows: &[usize]) -> Value {
             [values().reduce(f32::min), values().reduce(f32::max)].map(Option::unwrap_or_default);
         let place =
             |value: f32| ((value - low) / (high - low) * f32::from(u16::MAX)).round() as u16;
-        json!({ "low": short(low), "high": short(high), "places": packed(values().map(place)) })
+        let mut axis = json!({ "low": short(low), "high": short(high) });
+        if column < FINE_COLUMNS {
+            axis["places"] = packed(values().map(place)).into();
+        } else {
+            let bytes: Vec<_> = values().map(|value| place(value).to_be_bytes()[0]).collect();
+            axis["roughPlaces"] = encoded(&bytes).into();
+        }
+        axis
     };
     (0..vectors.ncols()).map(axis).collect()
 }

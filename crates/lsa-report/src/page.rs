@@ -7,6 +7,11 @@ const SCRIPT: &str = concat!(
     include_str!("../page/elements.js"),
     include_str!("../page/charts.js"),
     include_str!("../page/scatter.js"),
+    include_str!("../page/address.js"),
+    include_str!("../page/downloads.js"),
+    include_str!("../page/words.js"),
+    include_str!("../page/themes.js"),
+    include_str!("../page/groups.js"),
     include_str!("../page/overview.js"),
     include_str!("../page/dimensions.js"),
     include_str!("../page/map.js"),
@@ -33,8 +38,11 @@ pub(crate) fn render(title: &str, mut data: Value) -> String {
 
 /// Packs numbers as `unpack` in `elements.js` reads them.
 pub(crate) fn packed(numbers: impl Iterator<Item = u16>) -> String {
-    base64::engine::general_purpose::STANDARD
-        .encode(numbers.flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+    encoded(&numbers.flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+}
+
+pub(crate) fn encoded(bytes: &[u8]) -> String {
+    base64::engine::general_purpose::STANDARD.encode(bytes)
 }
 
 /// To four digits, which is all that a picture shows.

@@ -72,6 +72,13 @@ impl Vocabulary {
         Ok(self.spellings.get(self.shown.at(term.into().0)? as usize)?)
     }
 
+    /// Each word as it was written, in lower case, with its column in
+    /// [`unpruned_counts`](crate::Model::unpruned_counts). Those of one term follow each other.
+    pub fn spellings(&self) -> Result<Vec<(&str, usize)>> {
+        let pairs = self.spellings.iter().zip(self.term_of.all()?);
+        pairs.map(|(spelling, &term)| Ok((spelling?, term as usize))).collect()
+    }
+
     pub(crate) fn term(&self, column: usize) -> Result<usize> {
         Ok(self.term_of.at(self.shown.at(column)? as usize)? as usize)
     }

@@ -35,7 +35,7 @@ class Report:
         self.html = page
 
     def _repr_html_(self) -> str:
-        frame = 'sandbox="allow-scripts" style="width:100%;height:820px;border:0"'
+        frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:820px;border:0"'
         return f'<iframe title="Report" {frame} srcdoc="{html.escape(self.html)}"></iframe>'
 
 

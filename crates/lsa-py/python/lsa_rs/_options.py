@@ -139,6 +139,7 @@ class EvalOptions(JudgementOptions, ClusterOptions, total=False):
 class ReportOptions(TypedDict, total=False):
     title: str | None
     sample: int | None
+    full_text: bool
     clusters: int | None
 
 

@@ -146,6 +146,7 @@ impl FromKeywords for ReportRequest {
         Ok(Self {
             title: keywords.parsed("title")?,
             sample: keywords.count("sample")?,
+            full_text: keywords.flag("full_text")?,
             clusters: keywords.count("clusters")?,
         })
     }

@@ -10,18 +10,24 @@ use crate::model::Model;
 use crate::request::HitsRequest;
 use crate::rows::Match;
 
+const NO_TEXTS: &str =
+    "the model holds no whole texts for --full-text; fit it anew, without --no-text";
+
 impl Model {
     /// The rows that meet the conditions; `None` if there are no conditions.
     pub(super) fn allowed_rows(&self, request: &HitsRequest) -> Result<Option<Arc<RowSet>>> {
         let snapshot = self.snapshot();
-        if request.full_text && !snapshot.model().documents().has_texts() {
-            let problem =
-                "the model holds no whole texts for --full-text; fit it anew, without --no-text";
-            return self.ask(Err(Error::input(problem)));
-        }
+        self.require_texts_if(request.full_text)?;
         let HitsRequest { conditions, date_order, .. } = request;
         let rows = || self.filters.rows_where(snapshot, conditions, date_order.map(Into::into));
         self.ask((!conditions.is_empty()).then(rows).transpose())
+    }
+
+    pub(super) fn require_texts_if(&self, full_text: bool) -> Result<()> {
+        if full_text && !self.snapshot().model().documents().has_texts() {
+            return self.ask(Err(Error::input(NO_TEXTS)));
+        }
+        Ok(())
     }
 
     /// The rows that have one of these labels. A label that no row has is an error.
@@ -44,6 +50,14 @@ impl Model {
         let row = |(hit, rank): (&Hit, usize)| {
             let (documents, row) = snapshot.locate(hit.row);
             let place = snapshot.place_of(hit.row)?;
+            let text = request.full_text.then(|| documents.text(row)).transpose()?;
+            let excerpt = documents.excerpt(row)?;
+            // A model from 0.1.0 has the texts only of documents that were added later.
+            if text.as_ref().is_some_and(String::is_empty)
+                && excerpt.is_some_and(|it| !it.is_empty())
+            {
+                return Err(Error::input(NO_TEXTS));
+            }
             let passage = documents.passage(row)?;
             Ok(Match {
                 query: None,
@@ -53,7 +67,7 @@ impl Model {
                 start: passage.map(|[start, _]| start),
                 end: passage.map(|[_, end]| end),
                 page: documents.page(row)?,
-                excerpt: documents.excerpt(row)?.map(String::from),
+                excerpt: excerpt.map(String::from),
                 offsets: None,
                 cosine: None,
                 bm25: None,
@@ -62,7 +76,7 @@ impl Model {
                     .into_iter()
                     .map(|(name, value)| (name.into(), value.into()))
                     .collect(),
-                text: request.full_text.then(|| documents.text(row)).transpose()?,
+                text,
                 matched: None,
                 related: None,
                 row: place.0,

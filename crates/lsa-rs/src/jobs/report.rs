@@ -13,10 +13,12 @@ impl Model {
     /// One HTML page that shows the model, and works offline.
     pub fn report(&self, request: &ReportRequest) -> Result<String> {
         request.validate()?;
+        self.require_texts_if(request.full_text)?;
         let options = ReportOptions {
             title: request.title.clone().unwrap_or_else(|| files::title(self.path.as_deref())),
             sample: request.sample.map(|sample| sample as u16),
             clusters: request.clusters,
+            full_text: request.full_text,
             seed: self.context.seed(),
         };
         self.ask(options.page(self.parts()?, &self.context))
@@ -28,10 +30,19 @@ impl Model {
         let page = self.report(request)?;
         files::write(path, |out| out.write_all(page.as_bytes()))?;
         let holds = match self.parts()?.documents().has_excerpts() {
-            true => "It holds excerpts of the documents",
-            false => "It holds no running text",
+            _ if self.parts()?.info().documents == 0 => "the commonest words",
+            true if request.full_text => {
+                "the id and whole text of each document on the map, quotes, and the values of kept fields"
+            }
+            true => {
+                "the id, start and words of each document on the map, quotes, and the values of kept fields"
+            }
+            false => "ids, common words and the values of kept fields, but no running text",
         };
-        self.context.note(format!("Wrote {}. {holds}; open it in a browser.", path.display()));
+        self.context.note(format!(
+            "Wrote {}; open it in a browser. It shows its readers {holds}.",
+            path.display()
+        ));
         Ok(page)
     }
 }

@@ -96,9 +96,12 @@ pub struct ReportRequest {
     /// The most documents on the map [default: 8000, and fewer beyond 200 dimensions]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub sample: Option<usize>,
-    /// Number of clusters to colour the map by [default: chosen, up to 20]
+    /// Number of clusters, which are the themes of all methods but PLSI [default: chosen, up to 20]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub clusters: Option<usize>,
+    /// Put the whole text of the map's documents in the page, and not only their starts
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub full_text: bool,
 }
 
 impl ReportRequest {
