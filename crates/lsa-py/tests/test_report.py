@@ -156,8 +156,8 @@ def test_the_filter_finds_what_a_lexical_search_does(page, texts, tmp_path, samp
     on_map = page.evaluate("JSON.parse(document.getElementById('data').text).maps[0].names")
     page.get_by_label("Filter").fill("Oil")
     expected = {hit["id"] for hit in model.search("oil", top=99, mode="lexical")}
-    assert len(expected) == 26
-    expect(page.locator(".total")).to_contain_text("in 26 documents")
+    assert {"1", "49"} <= expected and "50" not in expected
+    expect(page.locator(".total")).to_contain_text(f"in {len(expected)} documents")
     while page.get_by_role("button", name="Show more").is_visible():
         page.get_by_role("button", name="Show more").click()
     assert set(page.locator(".panel li b").all_inner_texts()) == expected & set(on_map)

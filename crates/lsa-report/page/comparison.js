@@ -47,7 +47,7 @@ function scoresView({ methods }) {
     for (const each of rows) each.text = each.value.toFixed(3);
     return rows.length > 0 && card(title, note, barChart(rows, score === "seconds" || score === "npmi" ? undefined : 1));
   };
-  return [h("div.grid.themes", null, verdicts(methods)), h("div.grid", null, Object.entries(SCORES).map(chart))];
+  return [h("div.grid.wide", null, verdicts(methods)), h("div.grid", null, Object.entries(SCORES).map(chart))];
 }
 
 function thumbnailsView({ methods }) {

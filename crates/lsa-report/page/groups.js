@@ -18,8 +18,11 @@ function groupsView({ themes, fields }) {
   if (chosen.problem) return [controls, h("p.lead", null, `This field is not shown, since ${chosen.problem}.`)];
 
   const all = chosen.groups.map((group) => ({ ...group, isEmpty: !group.name, name: group.name ?? "(empty)", total: sum(group.counts) }));
-  const largest = new Set(all.toSorted((a, b) => b.total - a.total).slice(0, CHARTED_GROUPS));
-  const filled = all.filter((group) => !group.isEmpty);
+  const bySize = all.toSorted((a, b) => b.total - a.total);
+  // The wide interval of a tiny group would flatten all the others.
+  const least = Math.min(10, (bySize[all.length >> 1]?.total ?? 0) / 20);
+  const largest = new Set(bySize.slice(0, CHARTED_GROUPS).filter((group) => group.total >= least));
+  const filled = all.filter((group) => !group.isEmpty && group.total >= least);
   const isTime = filled.length > 3 && filled.every(({ name }) => /^(1[5-9]|20)\d\d($|s$|[- ][\dQW])/.test(name));
   const shown = isTime ? filled : all.filter((group) => largest.has(group));
   const sharesOf = ({ parts }, groups) =>
@@ -52,7 +55,7 @@ function groupsView({ themes, fields }) {
       null,
       `Each dot is a theme's share of one ${isTime ? "period" : "group"}'s documents, and the ${isTime ? "band" : "line"} around it is its 95% interval. `,
       "Where that covers the dashed line, which is the overall share, the difference may be chance. Each chart has its own scale. ",
-      shown.length < all.length && (isTime ? "Documents without a date are only in the table." : `The charts show the ${shown.length} largest of ${all.length} groups.`),
+      shown.length < all.length && `The charts show ${shown.length} of ${all.length} groups. The smallest${isTime ? ", and documents without a date," : ""} are only in the table.`,
     ),
     h("div.grid.themes", null, merged.filter((theme) => theme.size > 0).map(themeCard)),
     card("Words that set each group apart", "Beside each group is the number of its documents that have a theme.", h("dl.apart", null, shown.map(wordsRow))),

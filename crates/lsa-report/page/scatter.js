@@ -1,9 +1,10 @@
 // Points on a canvas, with pan, zoom and picking.
 
-// Eight colours that people with colour blindness can tell apart, in three shapes.
-const COLORS = 8;
+// People with colour blindness can tell the first eight colours apart, so each eight get another shape.
+const COLORS = 20;
+const PER_SHAPE = 8;
 const SHAPES = ["●", "■", "▲"];
-const STYLES = COLORS * SHAPES.length;
+const STYLES = PER_SHAPE * SHAPES.length;
 
 const unpacked = (coloring) => ({ ...coloring, groups: unpack(coloring.groups) });
 
@@ -25,7 +26,7 @@ function styled(coloring, size) {
 
 function swatch(style) {
   const color = style < STYLES ? `--c${style % COLORS}` : "--faint";
-  const shape = SHAPES[Math.floor(style / COLORS) % SHAPES.length];
+  const shape = SHAPES[Math.floor(style / PER_SHAPE) % SHAPES.length];
   return h("span.swatch", { style: `color:var(${color})`, "aria-hidden": "true" }, shape);
 }
 
@@ -189,7 +190,7 @@ class Scatter {
         const [x, y] = at(point);
         if ((isLit && isLit[point] !== lit) || !isInside(x, y)) continue;
         pen.fillStyle = fills[lit ? styles[point] : STYLES];
-        mark(pen, Math.floor(styles[point] / COLORS), x, y, radius);
+        mark(pen, Math.floor(styles[point] / PER_SHAPE), x, y, radius);
       }
     }
     pen.globalAlpha = 1;

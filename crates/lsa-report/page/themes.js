@@ -57,7 +57,7 @@ function themesView({ overview, themes, fields }) {
     replace(
       summary,
       `${counted(themed, "document")} in ${counted(merged.length, "theme")}. `,
-      without > 0 && `Another ${whole(without)} (${percent(without / overview.documents)} of all) fit no theme, and are in no share.`,
+      without > 0 && `No theme fits another ${whole(without)} (${percent(without / overview.documents)} of all), which the shares leave out.`,
     );
     const names = h("datalist", { id: "names" }, merged.map(({ name }) => h("option", { value: name })));
     replace(list, merged.map((theme) => themeCard(theme, merged[0].size)), names);

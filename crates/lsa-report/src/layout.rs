@@ -5,9 +5,9 @@ use lsa_linalg::Panel;
 use lsa_neighbors::Hit;
 
 /// Neighbours that the layout looks at.
-pub(crate) const NEIGHBORS: usize = 45;
-const EPOCHS: usize = 450;
-const EXAGGERATED_EPOCHS: usize = 150;
+pub(crate) const NEIGHBORS: usize = 24;
+const EPOCHS: usize = 280;
+const EXAGGERATED_EPOCHS: usize = 80;
 
 /// Each list holds equally many other points, with their cosines.
 pub(crate) fn layout(neighbors: &[Vec<Hit>], seed: u64) -> Panel<f32> {

@@ -1,8 +1,10 @@
 //! What the documents are about: PLSI's topics, and for the other methods clusters.
 
+use std::cmp::Reverse;
+
 use lsa_analysis::{
     Cluster, Clusters, KMeansOptions, Themes, Topic, TopicOptions, cluster, cluster_themes,
-    topic_themes, topics,
+    excerpt, topic_themes, topics,
 };
 use lsa_core::{TermId, ThemeId};
 use lsa_model::{Geometry, Model, ModelError};
@@ -11,7 +13,7 @@ use serde_json::{Value, json};
 use crate::page::short;
 use crate::{ReportOptions, Result};
 
-const QUOTES: usize = 2;
+const QUOTES: usize = 1;
 
 /// The themes of a model's documents.
 pub(crate) struct Found {
@@ -81,14 +83,21 @@ fn of_topic(model: &Model, topic: &Topic) -> Result<Value> {
 
 fn of_cluster(model: &Model, at: usize, cluster: &Cluster) -> Result<Value> {
     let documents = model.documents();
-    let typical = cluster.documents.iter().take(if documents.has_excerpts() { QUOTES } else { 0 });
-    let quotes = typical.map(|&row| Ok(json!([documents.name(row)?, documents.excerpt(row)?])));
+    let words = words(model, cluster.terms.iter().copied())?;
+    // The start of a text is often a header, so the quote is the place with most of the theme's words.
+    let mut quotes = Vec::new();
+    for &row in &cluster.documents {
+        quotes.extend(excerpt(documents, row.0, &words)?.map(|quote| (row, quote)));
+    }
+    quotes.sort_by_key(|(_, quote)| Reverse(quote.matches.len()));
+    let quotes = quotes.iter().map(|(row, quote)| Ok(json!([documents.name(*row)?, quote.text])));
+    let quotes = quotes.take(QUOTES);
     Ok(json!({
         "numbers": [at + 1],
         "name": cluster.name,
         "size": cluster.size,
         "stability": cluster.stability.map(short),
-        "words": words(model, cluster.terms.iter().copied())?,
+        "words": words,
         "quotes": quotes.collect::<Result<Vec<_>>>()?,
     }))
 }

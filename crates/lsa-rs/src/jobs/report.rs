@@ -35,12 +35,12 @@ impl Model {
                 "the id and whole text of each document on the map, quotes, and the values of kept fields"
             }
             true => {
-                "the id, start and words of each document on the map, quotes, and the values of kept fields"
+                "the id, the start and the set of words of each document on the map, quotes, and the values of kept fields"
             }
             false => "ids, common words and the values of kept fields, but no running text",
         };
         self.context.note(format!(
-            "Wrote {}; open it in a browser. It shows its readers {holds}.",
+            "Wrote {}; open it in a browser. Mind whom you send it to: it holds {holds}.",
             path.display()
         ));
         Ok(page)
