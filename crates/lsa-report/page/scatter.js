@@ -64,7 +64,9 @@ class Scatter {
 
   get scale() {
     const margin = this.axes ? 90 : 40;
-    return [this.canvas.clientWidth, this.canvas.clientHeight].map((side) => (side - margin) * this.view.zoom);
+    // At first no point lies under the buttons for zooming.
+    const across = this.canvas.clientWidth - (this.onpick ? 96 : margin);
+    return [across, this.canvas.clientHeight - margin].map((side) => side * this.view.zoom);
   }
 
   /** From the unit square to pixels, as `[x0, dx, y0, dy]`. */

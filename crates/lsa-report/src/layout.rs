@@ -6,6 +6,8 @@ use lsa_neighbors::Hit;
 
 /// Neighbours that the layout looks at.
 pub(crate) const NEIGHBORS: usize = 24;
+/// From so many points on, their repulsion is quicker to find on a grid than by a tree.
+const GRID_FROM: usize = 1000;
 const EPOCHS: usize = 280;
 const EXAGGERATED_EPOCHS: usize = 80;
 
@@ -31,13 +33,16 @@ fn embed(neighbors: &[Vec<Hit>], seed: u64) -> Panel<f32> {
         |hit: &Hit| Neighbor { index: hit.row, distance: (2.0 - 2.0 * hit.score).max(0.0).sqrt() };
     let lists: Vec<Vec<_>> =
         neighbors.iter().map(|hits| hits.iter().map(neighbor).collect()).collect();
-    let places = tSNE::<f32, _, 2>::new(neighbors)
+    let mut solver = tSNE::<f32, _, 2>::new(neighbors);
+    solver
         .perplexity((lists[0].len() as f32 / 3.0).min(size as f32 / 8.0).max(1.0))
         .epochs(EPOCHS)
         .stop_lying_epoch(EXAGGERATED_EPOCHS)
         .momentum_switch_epoch(EXAGGERATED_EPOCHS)
-        .initial_embedding(start.as_slice())
-        .barnes_hut_with_neighbors(0.7, &lists)
-        .embedding();
+        .initial_embedding(start.as_slice());
+    let places = match size >= GRID_FROM {
+        true => solver.fit_sne_with_neighbors(&lists).embedding(),
+        false => solver.barnes_hut_with_neighbors(0.7, &lists).embedding(),
+    };
     Panel::from_fn(size, 2, |row, axis| places[2 * row + axis])
 }
