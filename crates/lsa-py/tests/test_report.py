@@ -213,9 +213,9 @@ def test_renamed_themes_survive_a_reload_and_reach_the_model(page, texts, tmp_pa
         expect(page.locator(".theme h3").first).to_contain_text("Both")
     page.reload()
     expect(page.locator(".theme")).to_have_count(5)
-    shutil.copy(downloaded(page, "Download the codebook"), "names.csv")
+    shutil.copy(downloaded(page, "Download the codebook"), tmp_path / "names.csv")
     sizes = [topic["size"] for topic in model.topics()]
-    model.codebook(apply="names.csv")
+    model.codebook(apply=tmp_path / "names.csv")
     merged = model.topics()[0]
     assert (merged["name"], merged["size"]) == ('Both, "merged"', sizes[0] + sizes[1])
 
